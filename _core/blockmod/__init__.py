@@ -1,0 +1,53 @@
+"""What structure does a network have, in how many groups, and is it more than its degrees explain?
+
+This package is the engine, and takes a `Network`. `nx_blockmod` and `igraph_blockmod` have the
+same functions for networkx and igraph graphs.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that a fit does not wait for parts of scipy that it never calls.
+_HOMES = {
+    "Network": "_network",
+    "BlockSummary": "_summary",
+    "block_summary": "_summary",
+    "BlockModel": "_sbm.model",
+    "fit_sbm": "_sbm.fit",
+    "description_length": "_sbm.score",
+    "Hierarchy": "_sbm.hierarchy",
+    "fit_hierarchy": "_sbm.hierarchy",
+    "block_modularity": "_modularity",
+    "PatternFit": "_pattern.result",
+    "fit_pattern": "_pattern.fit",
+    "MixedModel": "_mixed.model",
+    "fit_mixed": "_mixed.fit",
+    "null_samples": "_nulls.samples",
+    "nodf": "_nested.nodf",
+    "Nestedness": "_nested.nestedness",
+    "nestedness": "_nested.nestedness",
+    "Census": "_verdict.census",
+    "census": "_verdict.census",
+    "Significance": "_verdict.significance",
+    "significance": "_verdict.significance",
+    "Structure": "_verdict.structure",
+    "find_structure": "_verdict.find",
+}
+_MODULES = ("generate", "patterns")
+
+__all__ = [*_HOMES, *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"blockmod.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'blockmod' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"blockmod.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

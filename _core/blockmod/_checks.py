@@ -1,0 +1,64 @@
+"""Checks of options, shared so that one mistake gets one message everywhere."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+# One K x K table of doubles takes 512 MiB at this size.
+MAX_DENSE_GROUPS = 8192
+MAX_EFFORT = 1e6
+
+
+def whole_number(name: str, value: Any, least: int = 1, most: int = 2**31 - 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{name} must be from {least} to {most:,}, not {value}")
+    return int(value)
+
+
+def positive_number(name: str, value: Any, most: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not 0 < value < math.inf:  # type: ignore[operator]
+        raise ValueError(f"{name} must be positive and finite, not {value}")
+    if value > most:  # type: ignore[operator]
+        raise ValueError(f"{name} must be at most {most:g}, not {value}")
+    return float(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value
+
+
+def effort_level(effort: Any) -> float:
+    return positive_number("effort", effort, MAX_EFFORT)
+
+
+def dense_groups(k: int) -> int:
+    """Refuse a number of groups whose K x K tables would not fit in memory."""
+    if k > MAX_DENSE_GROUPS:
+        raise ValueError(
+            f"{k:,} groups are past the limit of {MAX_DENSE_GROUPS:,} for K x K tables; "
+            "use fewer groups"
+        )
+    return k
+
+
+def group_count(k: Any, n_nodes: int) -> int:
+    """Check a requested number of groups."""
+    k = whole_number("k", k)
+    if k > n_nodes:
+        raise ValueError(f"k={k} asks for more groups than the graph has nodes ({n_nodes})")
+    return dense_groups(k)

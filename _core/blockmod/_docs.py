@@ -1,0 +1,51 @@
+"""The parameters that several functions share, each documented once."""
+
+import inspect
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PARAMETERS = {
+    "G": """G : graph or Network
+    Never changed.""",
+    "weight": """weight : str or None
+    The edge attribute that holds the weights; an edge without it weighs 1. None ignores weights.""",
+    "weights": """weights : str or sequence of float, optional
+    An edge attribute, or one number an edge. By default the graph is unweighted.""",
+    "k": """k : int, optional
+    The number of groups. By default it is chosen from the data.""",
+    "groups": """groups : partition
+    A list of node sets, a dict from node to label, a sequence of labels, the name of a node
+    attribute, a `VertexClustering` or a result. Sets keep their order; labels are sorted.""",
+    "null": """null : {"configuration", "erdos_renyi", "bipartite"}, optional
+    What chance keeps: every degree, only the number of edges, or the degrees and the two modes.
+    By default "bipartite" on a two-mode graph and "configuration" on any other.""",
+    "resolution": """resolution : float or (K, K) array
+    Multiplies what the null model expects. Higher values favour smaller groups.""",
+    "degree_corrected": """degree_corrected : bool
+    Whether nodes of one group may differ in degree. Without it, hubs form groups of their own.""",
+    "weight_model": """weight_model : {"values", "counts"}
+    "values" takes a weight as a property of its edge that may depend on the two groups; only the
+    order of the weights matters. "counts" takes it as a whole number of parallel edges.""",
+    "initial": """initial : partition, optional
+    A warm start, in any form that `groups` takes. The result never scores worse.""",
+    "fixed": """fixed : dict from node to label, optional
+    Nodes with the same label stay in one group, and nodes with different labels stay apart.""",
+    "effort": """effort : float
+    Scales the work done. More may find a better fit.""",
+    "seed": """seed : int or random number generator, optional
+    One seed gives one answer at any `n_jobs`. By default `random.seed()` governs.""",
+    "n_jobs": """n_jobs : int, optional
+    The number of workers, as in joblib: -1 is every core, and the default is one.""",
+    "progress": """progress : bool, optional
+    By default a bar appears only on long work at a terminal or in a notebook.""",
+}
+
+
+def documented(function: F) -> F:
+    """Replace each docstring line of the form `{name}` with that parameter's entry."""
+    text = inspect.cleandoc(function.__doc__ or "")
+    function.__doc__ = re.sub(r"(?m)^\{(\w+)\}$", lambda line: PARAMETERS[line[1]], text)
+    return function

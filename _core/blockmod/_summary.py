@@ -1,0 +1,202 @@
+"""The edges within and between groups, beside what a null model expects."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from blockmod._adjacency import Adjacency
+from blockmod._checks import dense_groups, one_of, positive_number
+from blockmod._docs import documented
+from blockmod._frozen import read_only
+from blockmod._groups import read_groups
+from blockmod._network import Network, require_network
+from blockmod._report import Report, count_of
+from blockmod._results import Result
+from blockmod._types import Floats, Groups, Ints
+from blockmod.kernels.aggregate import block_sums
+
+NULLS = ("configuration", "erdos_renyi", "bipartite")
+
+
+def resolve_null(network: Network, null: str | None) -> str:
+    if null is None:
+        return "bipartite" if network.two_mode else "configuration"
+    if one_of("null", null, NULLS) == "bipartite" and not network.two_mode:
+        raise ValueError(
+            'null="bipartite" needs a two-mode graph: one from Network.from_biadjacency, or with '
+            "a 0/1 node attribute (`bipartite` in networkx, `type` in igraph) that every edge crosses"
+        )
+    return null
+
+
+def null_factors(network: Network, null: str) -> tuple[Floats, Floats]:
+    """Return `senders` and `receivers`, each (terms, n), with P = senders.T @ receivers.
+
+    Every null has rank one or two, so a group's expectations follow from sums over its nodes.
+    """
+    out = network.outgoing.strengths()
+    if null == "erdos_renyi":
+        n = network.n_nodes
+        return np.full((1, n), out.sum() / n), np.full((1, n), 1 / n)
+    into = network.incoming.strengths() if network.directed else out
+    if null == "configuration":
+        return out[None], into[None] / out.sum()
+    assert network.modes is not None
+    sides = np.array([~network.modes, network.modes])
+    senders, receivers = sides * out, sides[::-1] * into
+    totals = senders.sum(axis=1, keepdims=True)
+    return senders, receivers / np.where(totals > 0, totals, 1)
+
+
+def checked_resolution(resolution: Any, k: int | None) -> float | Floats:
+    if np.ndim(resolution) == 0:
+        return positive_number("resolution", resolution)
+    matrix = np.array(resolution)
+    if matrix.dtype.kind not in "iuf" or matrix.shape != (k, k) or not np.isfinite(matrix).all():
+        raise ValueError(
+            f"resolution must be a number, or a finite matrix with a row and a column for each "
+            f"of the {k} groups"
+        )
+    return matrix.astype(float)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BlockSummary(Result):
+    """The edges within and between groups, beside what a null model expects.
+
+    The matrices are K x K; rows send and columns receive. An undirected graph is read as a
+    symmetric matrix, so an edge inside a group counts twice.
+
+    Attributes
+    ----------
+    sizes : array of int
+        The number of nodes in each group.
+    names : tuple
+        The label that you gave each group.
+    observed, expected, excess : arrays
+        The weight in each block, the null model's expectation times the resolution, and their
+        difference.
+    omega : array
+        The block matrix of the degree-corrected model: observed weight over what the degrees
+        alone predict, and 0 for a group with no edges.
+    signs : array of int
+        The sign of each excess.
+    null : str
+    resolution : float or array
+    """
+
+    sizes: Ints
+    names: tuple[Hashable, ...]
+    directed: bool
+    null: str
+    resolution: float | Floats
+    # The blocks stay sparse until a matrix is asked for: communities can number millions.
+    sparse: Adjacency
+    senders: Floats
+    receivers: Floats
+
+    @property
+    def k(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def total(self) -> float:
+        assert self.sparse.weights is not None
+        return float(self.sparse.weights.sum())
+
+    @cached_property
+    def observed(self) -> Floats:
+        matrix = np.zeros((dense_groups(self.k), self.k))
+        matrix[self.sparse.rows(), self.sparse.indices] = self.sparse.weights
+        return read_only(matrix)
+
+    @cached_property
+    def expected(self) -> Floats:
+        dense_groups(self.k)
+        return read_only(self.resolution * (self.senders.T @ self.receivers))
+
+    @cached_property
+    def excess(self) -> Floats:
+        return read_only(self.observed - self.expected)
+
+    @cached_property
+    def omega(self) -> Floats:
+        by_degrees = np.outer(self.observed.sum(axis=1), self.observed.sum(axis=0) / self.total)
+        return read_only(self.observed / np.where(by_degrees > 0, by_degrees, 1))
+
+    @cached_property
+    def signs(self) -> Ints:
+        is_tie = np.abs(self.excess) <= 1e-12 * self.observed
+        return read_only(np.where(is_tie, 0, np.sign(self.excess)).astype(int))
+
+    def _columns(self) -> dict[str, Any]:
+        matrices = ("observed", "expected", "excess", "omega")
+        columns = {name: getattr(self, name).ravel() for name in matrices}
+        return {
+            "source": [name for name in self.names for _ in self.names],
+            "target": list(self.names) * self.k,
+            **columns,
+        }
+
+    def _report(self) -> Report:
+        return Report([f"{count_of(self.k, 'group')} against the {self.null} null."])
+
+
+def summarise(
+    network: Network,
+    labels: Ints,
+    k: int,
+    null: str | None = None,
+    resolution: float | Floats = 1.0,
+    names: list[Hashable] | None = None,
+) -> BlockSummary:
+    """Summarise labels that are already checked."""
+    null = resolve_null(network, null)
+    senders, receivers = (
+        np.array([np.bincount(labels, term, k) for term in factor])
+        for factor in null_factors(network, null)
+    )
+    return BlockSummary(
+        sizes=np.bincount(labels, minlength=k),
+        names=tuple(range(k) if names is None else names),
+        directed=network.directed,
+        null=null,
+        resolution=resolution,
+        sparse=Adjacency(*block_sums(*network.outgoing, labels, k)),
+        senders=senders,
+        receivers=receivers,
+    )
+
+
+@documented
+def block_summary(
+    G: Network, groups: Groups, *, null: str | None = None, resolution: ArrayLike = 1
+) -> BlockSummary:
+    """Count the edges within and between given groups, and compare them with a null model.
+
+    Parameters
+    ----------
+    {G}
+    {groups}
+    {null}
+    {resolution}
+
+    Returns
+    -------
+    BlockSummary
+
+    Examples
+    --------
+    >>> import blockmod
+    >>> path = blockmod.Network.from_edges([(0, 1), (1, 2), (2, 3)])
+    >>> blockmod.block_summary(path, [0, 0, 1, 1]).excess.tolist()
+    [[0.5, -0.5], [-0.5, 0.5]]
+    """
+    network = require_network(G)
+    labels, names = read_groups(network, groups)
+    gamma = checked_resolution(resolution, len(names))
+    return summarise(network, labels, len(names), null, gamma, names)

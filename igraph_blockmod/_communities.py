@@ -1,0 +1,62 @@
+"""Fits shaped like `Graph.community_leiden`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import igraph as ig
+
+import igraph_blockmod
+from blockmod._docs import documented
+from blockmod._results import Grouping
+
+Weights = str | Iterable[float] | None
+
+
+@documented
+def community_sbm(
+    g: ig.Graph, k: int | None = None, weights: Weights = None, **options: Any
+) -> ig.VertexClustering:
+    """Find the groups of a stochastic block model, largest first.
+
+    Parameters
+    ----------
+    g : igraph.Graph
+    {k}
+    {weights}
+    **options
+        Passed to `fit_sbm`.
+
+    Returns
+    -------
+    VertexClustering
+        Its `result` is the `BlockModel`.
+
+    Examples
+    --------
+    >>> import igraph as ig, igraph_blockmod
+    >>> igraph_blockmod.community_sbm(ig.Graph.Full(8) + ig.Graph.Full(7), seed=0).sizes()
+    [8, 7]
+    """
+    weights = _reusable(g, weights)
+    return _clustering(g, igraph_blockmod.fit_sbm(g, k=k, weights=weights, **options), weights)
+
+
+def register() -> None:
+    """Add each `community_*` function of this package to `igraph.Graph` as a method."""
+    for name, function in globals().items():
+        if name.startswith("community_"):
+            setattr(ig.Graph, name, function)
+
+
+def _reusable(g: ig.Graph, weights: Weights) -> Weights:
+    """The weights serve both the fit and the clustering's modularity."""
+    if not isinstance(g, ig.Graph):
+        raise TypeError(f"a clustering needs an igraph graph, not {type(g).__name__}")
+    return list(weights) if isinstance(weights, Iterator) else weights
+
+
+def _clustering(g: ig.Graph, result: Grouping, weights: Weights) -> ig.VertexClustering:
+    # Without modularity_params, igraph would report an unweighted modularity.
+    return ig.VertexClustering(
+        g, result.labels.tolist(), params={"result": result}, modularity_params={"weights": weights}
+    )

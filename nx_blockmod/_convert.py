@@ -1,0 +1,79 @@
+"""From networkx graphs to networks."""
+
+import inspect
+from collections.abc import Hashable
+from typing import Any
+
+import networkx as nx
+
+from blockmod._docs import documented
+from blockmod._hosts import Host, already_converted, unknown_attribute
+from blockmod._network import Network, build, unweighted, with_modes_if_valid
+from blockmod.kernels.unbox import walk_adjacency
+
+
+@documented
+def to_network(G: nx.Graph | Network, weight: Hashable = "weight") -> Network:
+    """Convert a networkx graph once, to reuse it in many calls.
+
+    The graph is two-mode if its nodes have a `bipartite` attribute of 0 or 1 that every edge
+    crosses.
+
+    Parameters
+    ----------
+    G : networkx graph
+        Of any class, views included. Never changed.
+    {weight}
+
+    Returns
+    -------
+    Network
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_blockmod
+    >>> nx_blockmod.to_network(nx.karate_club_graph())
+    Network(34 nodes, 78 edges, undirected, weighted)
+    """
+    if isinstance(G, Network):
+        return unweighted(G) if weight is None else already_converted(G, "weight", weight, "weight")
+    if not isinstance(G, nx.Graph):
+        raise TypeError(f"expected a networkx graph or a blockmod.Network, not {type(G).__name__}")
+    if callable(weight) or not isinstance(weight, Hashable):
+        raise TypeError(f"weight must be the name of an edge attribute or None, not {weight!r}")
+    network = read_edges(G, weight, strict=weight != "weight")
+    if "bipartite" not in next(iter(G._node.values()), ()):
+        return network
+    return with_modes_if_valid(network, [data.get("bipartite") for data in G._node.values()])
+
+
+def read_edges(G: nx.Graph, weight: Hashable, *, strict: bool) -> Network:
+    """Convert without looking for modes. When strict, some edge must have the weight."""
+    nodes = tuple(G)
+    # The public `adj` wraps every row in a view, which would triple the time.
+    sources, targets, weights = walk_adjacency(
+        G._adj, nodes, G.is_directed(), G.is_multigraph(), weight
+    )
+    if strict and weight is not None and weights is None and len(sources):
+        known = {name for *_, data in G.edges(data=True) for name in data}
+        raise unknown_attribute("edge", weight, known)
+    return build(len(nodes), sources, targets, weights, G.is_directed(), nodes)
+
+
+def _read_groups(G: nx.Graph | Network, network: Network, groups: Any) -> Any:
+    if not isinstance(groups, str) or isinstance(G, Network):
+        return groups
+    labels = nx.get_node_attributes(G, groups)
+    if not labels:
+        raise unknown_attribute(
+            "node", groups, {name for data in G._node.values() for name in data}
+        )
+    return labels
+
+
+HOST = Host(
+    package="nx_blockmod",
+    weight=inspect.Parameter("weight", inspect.Parameter.KEYWORD_ONLY, default="weight"),
+    to_network=to_network,
+    readers={"groups": _read_groups, "initial": _read_groups},
+)
