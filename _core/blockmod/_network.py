@@ -82,11 +82,8 @@ class Network(Frozen):
         modes : (n,) booleans, optional
             The side of each node of a two-mode graph. Every edge must cross.
         """
-        names = None if nodes is None else _distinct(nodes)
-        if n is not None:
-            n = whole_number("n", n, 0, MAX_NODES)
-            if names is not None and len(names) != n:
-                raise ValueError(f"nodes has {len(names)} names, but n is {n}")
+        n = None if n is None else whole_number("n", n, 0, MAX_NODES)
+        names = None if nodes is None else distinct_names(nodes, n)
         pairs, n = _checked_pairs(edges, n if names is None else len(names))
         sources, targets = (np.ascontiguousarray(ends, np.int32) for ends in pairs.T)
         network = build(n, sources, targets, weights, flag("directed", directed), names)
@@ -233,8 +230,10 @@ def require_network(G: Any) -> Network:
     return G
 
 
-def _distinct(nodes: Iterable[Hashable]) -> tuple[Hashable, ...]:
+def distinct_names(nodes: Iterable[Hashable], n: int | None) -> tuple[Hashable, ...]:
     names = tuple(nodes.tolist() if isinstance(nodes, np.ndarray) else nodes)
+    if n is not None and len(names) != n:
+        raise ValueError(f"nodes has {len(names):,} names, but there are {n:,} nodes")
     if len(set(names)) < len(names):
         name, count = Counter(names).most_common(1)[0]
         raise ValueError(f"nodes must be distinct, but {name!r} appears {count} times")
