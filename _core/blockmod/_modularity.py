@@ -1,0 +1,72 @@
+"""Block modularity: how well given groups show a given pattern."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from blockmod._docs import documented
+from blockmod._groups import read_groups
+from blockmod._motifs import Motif, checked_pattern, motif, tile
+from blockmod._network import Network, require_network
+from blockmod._summary import BlockSummary, checked_resolution, summarise
+from blockmod._types import Floats, Groups
+
+
+def score(blocks: BlockSummary, pattern: Motif | Floats) -> float:
+    """Q(B) of a summary. A motif's tiling is never built, so any number of groups will do."""
+    if isinstance(pattern, Motif) and np.ndim(blocks.resolution):
+        pattern = tile(pattern, pattern.units_in(blocks.k))
+    if not isinstance(pattern, Motif):
+        return float(np.vdot(pattern, blocks.excess / blocks.total))
+    # The tiling is -1 everywhere, plus (motif + 1) inside each unit.
+    size, lift = pattern.size, pattern.matrix + 1
+    shape = (-1, pattern.units_in(blocks.k), size)
+    rows, (_, columns, weights) = blocks.sparse.rows(), blocks.sparse
+    assert weights is not None
+    inside = np.flatnonzero(rows // size == columns // size)
+    observed = lift[rows[inside] % size, columns[inside] % size] @ weights[inside] - blocks.total
+    senders, receivers = blocks.senders.reshape(shape), blocks.receivers.reshape(shape)
+    everywhere = blocks.senders.sum(axis=1) @ blocks.receivers.sum(axis=1)
+    expected = np.vdot(senders @ lift, receivers) - everywhere
+    return float((observed - blocks.resolution * expected) / blocks.total)
+
+
+@documented
+def block_modularity(
+    G: Network,
+    groups: Groups,
+    pattern: str | ArrayLike,
+    *,
+    null: str | None = None,
+    resolution: ArrayLike = 1,
+) -> float:
+    """Score given groups against a pattern: the sum of pattern times excess, over the total weight.
+
+    With "communities" at resolution 1, this is twice Newman's modularity. A high score is no
+    evidence that the pattern is there; `significance` tests that.
+
+    Parameters
+    ----------
+    {G}
+    {groups}
+    pattern : (K, K) array or str
+        Any real matrix, in which rows send and columns receive, or the name of a motif in
+        `blockmod.patterns`. The groups fill a motif's roles in order, unit after unit.
+    {null}
+    {resolution}
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> import blockmod
+    >>> star = blockmod.Network.from_edges([(0, 1), (0, 2), (0, 3)])
+    >>> blockmod.block_modularity(star, [0, 1, 1, 1], "bipartite")
+    1.0
+    """
+    network = require_network(G)
+    labels, names = read_groups(network, groups)
+    k = len(names)
+    target = motif(pattern) if isinstance(pattern, str) else checked_pattern(pattern, k)
+    return score(summarise(network, labels, k, null, checked_resolution(resolution, k)), target)
