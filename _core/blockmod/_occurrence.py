@@ -21,7 +21,7 @@ def obstacle(pattern: Floats, null: str, resolution: float) -> str | None:
         return _against_density(signs, resolution)
     groups = np.arange(len(signs))
     mixed = _against_degrees(signs, groups, groups, resolution)
-    sides, connected = _two_sides(signs > 0) if null == "bipartite" else (None, False)
+    sides, connected = two_sides(signs > 0) if null == "bipartite" else (None, False)
     if sides is None or (mixed is None and not connected):
         return mixed
     # Each group lies in one mode, so only the blocks between the modes can differ from the null.
@@ -36,16 +36,15 @@ def _against_degrees(
     signs: Floats, rows: np.ndarray, columns: np.ndarray, resolution: float
 ) -> str | None:
     """Each row and column of the excess sums to (1 - resolution) times its degree."""
-    for lines, groups, verb in (signs, rows, "sends"), (signs.T, columns, "receives"):
+    for lines, groups, verb in (signs, rows, "send"), (signs.T, columns, "receive from"):
         for sign, amount in (1, "more"), (-1, "less"):
             if sign * (1 - resolution) > 0:
                 continue
-            # At resolution 1 a line must balance exactly; elsewhere a free block can carry it.
             solid = (lines == sign).all(axis=1)
             if solid.any():
                 return (
-                    f"group {groups[solid.argmax()]} would have {amount} than expected in every "
-                    f"block that it {verb}, while the null keeps its degree"
+                    f"group {groups[solid.argmax()]} would {verb} every group {amount} than the "
+                    "null expects, although the null keeps its degree"
                 )
     if resolution == 1 and not _circulates(signs):
         return "its excesses and deficits cannot balance so that every group keeps its degree"
@@ -116,8 +115,8 @@ def _least_share(positive: Bools) -> float:
     return least
 
 
-def _two_sides(positive: Bools) -> tuple[Bools | None, bool]:
-    """Two classes of groups that every positive block joins, if any, and whether they are forced."""
+def two_sides(positive: Bools) -> tuple[Bools | None, bool]:
+    """Two classes that every positive block joins, if any, and whether they are the only two."""
     linked = positive | positive.T
     side = np.full(len(linked), -1)
     pieces = 0
@@ -179,7 +178,7 @@ def _require_motif(
     if units == 1 and unit.name == "core_periphery":
         subject = "a single core-periphery pair"
     if units == 1 and resolution == 1 and null != "erdos_renyi" and unit.size > 1:
-        reason = f"the degrees alone explain it: {reason}"
+        reason = f"the degrees alone explain it ({reason})"
     if units and not _motif_obstacle(unit, None, null, resolution):
         ways.append("leave k unset to look for several units")
     raise _refusal(subject, null, resolution, reason, ways)
@@ -210,6 +209,5 @@ def _refusal(
 ) -> ValueError:
     setting = f"the {null} null" + (f" at resolution {resolution:g}" if resolution != 1 else "")
     advice = ", or ".join(ways or ["use resolution 1"])
-    return ValueError(
-        f"{subject} cannot occur under {setting}, because {reason}. {advice[0].upper()}{advice[1:]}."
-    )
+    advice = advice[0].upper() + advice[1:]
+    return ValueError(f"{subject} cannot occur under {setting}, because {reason}. {advice}.")

@@ -98,6 +98,10 @@ class BlockSummary(Result):
     sparse: Adjacency
     senders: Floats
     receivers: Floats
+    # The variance of a block's weight over its mean, which turns weights into counts of edges.
+    dispersion: float = 1.0
+    # On a two-mode graph: each group's nodes, outgoing and incoming weight in the second mode.
+    second_mode: Floats | None = None
 
     @property
     def k(self) -> int:
@@ -107,6 +111,12 @@ class BlockSummary(Result):
     def total(self) -> float:
         assert self.sparse.weights is not None
         return float(self.sparse.weights.sum())
+
+    @cached_property
+    def strengths(self) -> tuple[Floats, Floats]:
+        """The weight that each group sends, and the weight that it receives."""
+        received = np.bincount(self.sparse.indices, self.sparse.weights, self.k).astype(float)
+        return read_only((self.sparse.strengths(), received))
 
     @cached_property
     def observed(self) -> Floats:
@@ -169,7 +179,25 @@ def summarise(
         sparse=Adjacency(*block_sums(*network.outgoing, labels, k)),
         senders=senders,
         receivers=receivers,
+        dispersion=_dispersion(network),
+        second_mode=_second_mode(network, labels, k),
     )
+
+
+def _dispersion(network: Network) -> float:
+    rows = network.outgoing
+    if rows.weights is not None:
+        return float(rows.weights @ (rows.weights / rows.weights.sum()))
+    # A pair that holds at most one edge varies less than a Poisson count, if edges are common.
+    density = len(rows.indices) / network.n_nodes**2
+    return max(1 - density, 0.5) if density > 0.05 and rows.is_simple() else 1.0
+
+
+def _second_mode(network: Network, labels: Ints, k: int) -> Floats | None:
+    if network.modes is None:
+        return None
+    amounts = (1.0, network.outgoing.strengths(), network.incoming.strengths())
+    return np.array([np.bincount(labels, network.modes * amount, k) for amount in amounts])
 
 
 @documented
