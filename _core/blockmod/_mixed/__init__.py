@@ -1,0 +1,1 @@
+"""Mixed membership: the general stochastic blockmodel."""

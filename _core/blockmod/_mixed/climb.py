@@ -1,0 +1,100 @@
+"""One run of EM, from shares in the groups to a likelier model."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blockmod._adjacency import Adjacency
+from blockmod._network import Network
+from blockmod._types import Floats, Ints
+from blockmod.kernels.csr import bucket
+from blockmod.kernels.em import Climb
+
+# Lighter edges, relative to the mean, would vanish from float32 products.
+LIGHTEST = 1e-15
+
+
+class Point(NamedTuple):
+    """A model, as each node's shares in the groups (n x K) and a block matrix that sums to 1."""
+
+    omega: Floats
+    senders: Floats
+    receivers: Floats
+
+
+class Run(NamedTuple):
+    """Where EM ended, and the log-likelihood along the way for weights of mean 1."""
+
+    point: Point
+    trace: Floats
+    converged: bool
+
+
+class Edges:
+    """A network's edges, each once, with weights rescaled to mean 1."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.n, self.directed = network.n_nodes, network.directed
+        pairs, weights = network.to_edges()
+        self.sources, self.targets = (np.ascontiguousarray(ends, np.int32) for ends in pairs.T)
+        self.unit = 1.0
+        self.weights: Floats | None = None
+        # Uneven weights carry as much evidence as fewer equal ones (Kish's sample size).
+        self.effective_count = float(len(pairs))
+        if weights is not None:
+            self.unit = float(weights.mean())
+            self.weights = self.rescaled(weights)
+            self.effective_count = float(self.weights.sum() ** 2 / np.square(self.weights).sum())
+        self.sent, self.received = (
+            np.bincount(ends, self.weights, self.n).astype(float)
+            for ends in (self.sources, self.targets)
+        )
+        if not self.directed:
+            self.sent = self.received = self.sent + self.received
+        self.total = float(self.sent.sum())
+        present = (strengths[strengths > 0] for strengths in (self.sent, self.received))
+        # The likelihood of one group, in which only the degrees matter.
+        self.baseline = sum(float((x * np.log(x / self.total)).sum()) for x in present)
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def rescaled(self, weights: Floats) -> Floats:
+        scaled = np.maximum(weights, LIGHTEST * self.unit) / self.unit
+        return scaled.astype(np.float32).astype(float)
+
+
+def climb(edges: Edges, start: Point, max_iter: int, tol: float, accelerate: bool = True) -> Run:
+    """Run EM with the nodes renumbered by group, which keeps most edges within the cache."""
+    order = np.argsort(start.senders.argmax(axis=1).astype(np.int16), kind="stable")
+    rank = np.empty(edges.n, np.int32)
+    rank[order] = np.arange(edges.n)
+    kernel = Climb(
+        *_renumbered(edges, rank),
+        start.omega,
+        (start.senders.take(order, axis=0), edges.sent[order]),
+        (start.receivers.take(order, axis=0), edges.received[order]) if edges.directed else None,
+    )
+    trace, converged = kernel.run(max_iter, tol, accelerate)
+    omega, senders, receivers = kernel.state()
+    senders = senders.take(rank, axis=0)
+    receivers = receivers.take(rank, axis=0) if edges.directed else senders
+    point = Point(omega / omega.sum(), senders, receivers)
+    return Run(point, edges.baseline + edges.total * trace, converged)
+
+
+def centralities(shares: Floats, strengths: Floats) -> Floats:
+    """theta or phi (K x n): each node's part of each group's weight."""
+    weight = shares * strengths[:, None]
+    weight /= np.einsum("ir->r", weight)
+    return weight.T
+
+
+def _renumbered(edges: Edges, rank: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+    sources, targets = rank[edges.sources], rank[edges.targets]
+    if not edges.directed:
+        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+    rows = Adjacency(*bucket(edges.n, sources, targets, edges.weights, False))
+    weights = np.ones(len(edges), np.float32) if rows.weights is None else rows.weights
+    return rows.indptr, rows.rows(), rows.indices, weights.astype(np.float32, copy=False)

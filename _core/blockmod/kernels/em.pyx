@@ -1,0 +1,291 @@
+"""EM for the general stochastic blockmodel, with safeguarded momentum.
+
+The model is held as P_ij = d_i e_j (a_i B b_j): d and e are the nodes' fractions of the outgoing
+and incoming weight, and a and b their shares in the groups. The bracket is of order one whatever
+the size of the graph, which suits float32.
+"""
+
+import numpy as np
+
+from libc.math cimport fabsf, log
+from libc.string cimport memcpy, memset
+
+from .common cimport hot_void, i32, i64
+from .em_tiles cimport (BATCH, DEAD_BITS, MAX_WIDTH, Tile, Tile4, Tile8, Tile16, add_folded,
+                        lane_sum, multiply, spread_edges, weigh_edges)
+from .interrupt cimport spend
+
+cdef enum:
+    WINDOW = 10  # iterations over which the gain is compared with the tolerance
+
+MAX_GROUPS = MAX_WIDTH
+
+# No share or affinity falls below this: zeros would never recover, and denormals are slow.
+cdef double FLOOR = 1e-10
+# A share near the floor takes hundreds of steps to grow back, so a leap adds up to this much.
+cdef double REVIVAL = 0.1
+
+
+def _aligned(i64 n_rows, i64 width):
+    """Zeros that start on a cache line."""
+    memory = np.zeros(n_rows * width + 16, np.float32)
+    skip = -memory.ctypes.data % 64 // 4
+    return memory[skip:skip + n_rows * width].reshape(n_rows, width)
+
+
+cdef class Side:
+    """The senders or the receivers.
+
+    `shares` is the point being evaluated, and `plain` the latest EM step before momentum.
+    The next step is shares * gradient / strength. `totals` is the weight of each group.
+    """
+
+    cdef float[:, ::1] shares, plain, gradient
+    cdef float[::1] floors
+    cdef double[::1] strengths, totals
+    cdef i64 n, k
+
+    def __init__(self, start, strengths, i64 width):
+        self.n, self.k = start.shape
+        n_rows = (self.n + 3) // 4 * 4
+        plain = _aligned(n_rows, width)
+        np.maximum(start, FLOOR, out=plain[:self.n, :self.k])
+        self.plain = plain
+        self.shares, self.gradient = _aligned(n_rows, width), _aligned(n_rows, width)
+        self.floors = np.where(np.arange(width) < self.k, FLOOR, 0).astype(np.float32)
+        self.strengths, self.totals = strengths, np.zeros(width)
+
+
+cdef inline float leap(float new, float old, float more, float less) noexcept nogil:
+    """A bounded form of new * (new / old) ** momentum, given 1 + momentum and 1 - momentum."""
+    return new * (more * new + less * old) / (less * new + more * old + <float>1e-30)
+
+
+cdef inline float rise(float growth) noexcept nogil:
+    """0 for a share that shrinks, and towards 1 for one that grows fast."""
+    cdef float excess = growth - <float>1
+    return (excess + fabsf(excess)) / (<float>2 * growth + <float>1)
+
+
+cdef inline void accumulate(double* totals, double factor, const float* terms,
+                            i64 count) noexcept nogil:
+    cdef i64 index
+    for index in range(count):
+        totals[index] += factor * terms[index]
+
+
+cdef hot_void step_rows(Tile* shares, Tile* plain, const Tile* gradient, const Tile* floors,
+                        const double* strengths, i64 count, i64 tiles,
+                        float momentum) noexcept nogil:
+    cdef Tile new, old, slope, floor
+    cdef float one = 1, more = one + momentum, less = one - momentum
+    cdef float inverse, growth, share, revival = <float>REVIVAL * momentum
+    cdef i64 row, tile, at
+    cdef size_t lane
+    for row in range(count):
+        inverse = <float>(1 / strengths[row]) if strengths[row] > 0 else 0
+        for tile in range(tiles):
+            at = row * tiles + tile
+            new, old, slope, floor = shares[at], plain[at], gradient[at], floors[tile]
+            for lane in range(sizeof(Tile) // 4):
+                growth = slope.at[lane] * inverse
+                share = new.at[lane] * growth + floor.at[lane]
+                new.at[lane] = share
+                old.at[lane] = leap(share, old.at[lane], more, less) + revival * rise(growth)
+            for lane in range(sizeof(Tile) // 4):
+                plain[at].at[lane] = new.at[lane]
+            for lane in range(sizeof(Tile) // 4):
+                shares[at].at[lane] = old.at[lane]
+
+
+cdef hot_void normalise_rows(Tile* shares, const double* strengths, double* totals, i64 count,
+                             i64 tiles) noexcept nogil:
+    cdef Tile4 sums[BATCH]
+    cdef float scales[BATCH]
+    cdef Tile* cell
+    cdef float scale
+    cdef i64 row, tile
+    cdef size_t lane, size = sizeof(Tile) // 4
+    memset(sums, 0, sizeof(sums))
+    for tile in range(tiles):
+        for row in range(count):
+            add_folded(&sums[row], shares + row * tiles + tile)
+    for row in range(count):
+        scales[row] = <float>1 / lane_sum(&sums[row])
+    for tile in range(tiles):
+        for row in range(count):
+            cell, scale = shares + row * tiles + tile, scales[row]
+            for lane in range(size):
+                cell.at[lane] *= scale
+    for row in range(count):
+        accumulate(totals, strengths[row], <float*>(shares + row * tiles), tiles * size)
+
+
+cdef int move_side(Side side, Tile* shares, bint advance, float momentum) except -1 nogil:
+    """Take an EM step with momentum or, if not `advance`, return to the latest plain step."""
+    cdef i64 width = side.shares.shape[1], tiles = width * 4 // sizeof(Tile)
+    cdef i64 first = 0, count, unchecked = 0
+    side.totals[:] = 0
+    while first < side.n:
+        count = min(<i64>BATCH, side.n - first)
+        if advance:
+            step_rows(shares, <Tile*>&side.plain[first, 0], <Tile*>&side.gradient[first, 0],
+                      <Tile*>&side.floors[0], &side.strengths[first], count, tiles, momentum)
+        else:
+            memcpy(shares, &side.plain[first, 0], count * width * 4)
+        normalise_rows(shares, &side.strengths[first], &side.totals[0], count, tiles)
+        memset(&side.gradient[first, 0], 0, count * width * 4)
+        shares += count * tiles
+        first += count
+        spend(&unchecked, count * tiles)
+    return 0
+
+
+cdef class Climb:
+    """One run of EM. An undirected graph has one side, and lists each edge at its lower end."""
+
+    cdef const i32[::1] indptr, sources, targets
+    cdef const float[::1] weights
+    cdef Side senders, receivers
+    # omega is the point being evaluated; `affinity` is its B, and `flow` its gradient.
+    cdef double[:, ::1] omega, plain_omega, flow
+    cdef float[:, ::1] affinity, transposed, reach, gathered, batch_flow
+    cdef double total
+    cdef bint directed
+    cdef i64 width, unchecked
+
+    def __init__(self, indptr, sources, targets, weights, omega, senders, receivers):
+        """Each side is (shares, strengths); `receivers` is None for an undirected graph."""
+        k = max(omega.shape)
+        self.width = width = 4 if k <= 4 else 8 if k <= 8 else (k + 15) // 16 * 16
+        self.indptr, self.sources, self.weights = indptr, sources, weights
+        self.targets = np.concatenate((targets, np.zeros(BATCH, np.int32)))  # for prefetching
+        self.directed, self.total = receivers is not None, senders[1].sum()
+        self.senders = Side(*senders, width)
+        self.receivers = Side(*receivers, width) if self.directed else self.senders
+        self.plain_omega = np.array(omega, float, order="C")
+        self.omega, self.flow = np.zeros(omega.shape), np.zeros((width, width))
+        self.affinity, self.transposed = _aligned(width, width), _aligned(width, width)
+        self.reach, self.gathered = _aligned(BATCH, width), _aligned(BATCH, width)
+        self.batch_flow = _aligned(width, width)
+
+    def run(self, i64 max_iter, double tol, bint accelerate):
+        """Return the mean of ln(a_i B b_j) at the start and after each iteration, and whether
+        it gained less than `tol` over the last few. The last iteration is a plain one."""
+        cdef i64 done = 0, streak = 0
+        cdef bint converged = False, is_last = False, advance = True
+        cdef double value, momentum = 0
+        cdef double[::1] trace = np.empty(min(max_iter, 1023) + 1)
+        with nogil:
+            trace[0] = self.iterate(False, 0)
+            while not is_last:
+                is_last = converged or done + 1 == max_iter
+                momentum = streak / (streak + 3.0) if accelerate and not is_last else 0
+                value = self.iterate(advance, momentum)
+                # A leap that loses is dropped for the plain step under it, which cannot lose.
+                advance = momentum == 0 or value >= trace[done]
+                streak = streak + 1 if advance else 0
+                done += 1
+                if done == trace.shape[0]:
+                    with gil:
+                        trace = np.resize(trace, 2 * done)
+                trace[done] = value if advance else trace[done - 1]
+                if done >= WINDOW and trace[done] - trace[done - WINDOW] < tol:
+                    converged = True
+        return np.array(trace[:done + 1]), converged
+
+    def state(self):
+        """Return omega and the shares of the senders and the receivers."""
+        cdef Side side
+        return np.asarray(self.omega), *[
+            np.asarray(side.shares)[:side.n, :side.k] for side in (self.senders, self.receivers)
+        ]
+
+    cdef double iterate(self, bint advance, double momentum) except? -1 nogil:
+        if self.width == 4:
+            return iterate(self, <Tile4*>&self.senders.shares[0, 0], advance, momentum)
+        if self.width == 8:
+            return iterate(self, <Tile8*>&self.senders.shares[0, 0], advance, momentum)
+        return iterate(self, <Tile16*>&self.senders.shares[0, 0], advance, momentum)
+
+    cdef void step_omega(self, double momentum) noexcept nogil:
+        cdef i64 r, s
+        cdef double new, old, flow
+        for r in range(self.senders.k):
+            for s in range(self.receivers.k):
+                flow = self.flow[r, s] if self.directed else (self.flow[r, s] + self.flow[s, r]) / 2
+                new, old = self.affinity[r, s] * flow / self.total + 1e-100, self.plain_omega[r, s]
+                self.plain_omega[r, s] = new
+                self.omega[r, s] = new * (((1 + momentum) * new + (1 - momentum) * old)
+                                          / ((1 - momentum) * new + (1 + momentum) * old))
+
+    cdef double set_affinity(self) noexcept nogil:
+        """Round B to float32, keep omega true to it, and return the sum of P over all pairs."""
+        cdef i64 r, s
+        cdef double by_chance, mass = 0, scale = 1 / (self.total * self.total)
+        for r in range(self.senders.k):
+            for s in range(self.receivers.k):
+                by_chance = self.senders.totals[r] * self.receivers.totals[s] * scale
+                self.affinity[r, s] = <float>max(self.omega[r, s] / by_chance, FLOOR)
+                self.transposed[s, r] = self.affinity[r, s]
+                self.omega[r, s] = self.affinity[r, s] * by_chance
+                mass += self.omega[r, s]
+        return mass
+
+
+cdef double iterate(Climb climb, Tile* shares, bint advance, double momentum) except? -1 nogil:
+    """Move to the next point, and evaluate it."""
+    move_side(climb.senders, shares, advance, <float>momentum)
+    if climb.directed:
+        move_side(climb.receivers, <Tile*>&climb.receivers.shares[0, 0], advance, <float>momentum)
+    if advance:
+        climb.step_omega(momentum)
+    else:
+        memcpy(&climb.omega[0, 0], &climb.plain_omega[0, 0],
+               climb.senders.k * climb.receivers.k * 8)
+    cdef double mass = climb.set_affinity()
+    return sweep(climb, shares) * (1 if climb.directed else 2) / climb.total - log(mass)
+
+
+cdef double sweep(Climb climb, Tile* shares) except? -1 nogil:
+    """The fused E and M pass: fill in the gradients, and return the sum of w ln(a_i B b_j)."""
+    cdef i64 width = climb.width, tiles = width * 4 // sizeof(Tile)
+    cdef i64 k_out = climb.senders.k, k_in = climb.receivers.k, n = climb.senders.n
+    cdef i64 first = 0, n_rows, edge, stop, count
+    cdef float ratios[BATCH]
+    cdef double log_terms[BATCH]
+    cdef double log_sum = 0
+    cdef Tile* reach = <Tile*>&climb.reach[0, 0]
+    cdef Tile* gathered = <Tile*>&climb.gathered[0, 0]
+    cdef Tile* target_shares = <Tile*>&climb.receivers.shares[0, 0]
+    cdef Tile* gradient
+    memset(log_terms, 0, sizeof(log_terms))
+    memset(&climb.flow[0, 0], 0, width * width * 8)
+    while first < n:
+        n_rows = min(<i64>BATCH, climb.senders.shares.shape[0] - first)
+        gradient = <Tile*>&climb.senders.gradient[first, 0]
+        multiply(reach, n_rows, <float*>shares, width, 1, k_out,
+                 <Tile*>&climb.affinity[0, 0], tiles, DEAD_BITS)
+        edge, stop = climb.indptr[first], climb.indptr[min(first + n_rows, n)]
+        while edge < stop:
+            count = min(<i64>BATCH, stop - edge)
+            weigh_edges(ratios, log_terms, count, &climb.sources[edge], &climb.targets[edge],
+                        &climb.weights[edge], reach, first, target_shares, tiles)
+            spread_edges(ratios, count, &climb.sources[edge], &climb.targets[edge], first,
+                         gradient, reach if climb.directed else shares,
+                         <Tile*>&climb.receivers.gradient[0, 0], target_shares, tiles)
+            edge += count
+            spend(&climb.unchecked, count * tiles)
+        # No later edge touches these rows, so their sums are complete.
+        memcpy(gathered, gradient, n_rows * width * 4)
+        multiply(gradient, n_rows, <float*>gathered, width, 1, k_in,
+                 <Tile*>&climb.transposed[0, 0], tiles, 0)
+        multiply(<Tile*>&climb.batch_flow[0, 0], (k_out + 3) // 4 * 4, <float*>shares, 1, width,
+                 n_rows, gathered, tiles, DEAD_BITS)
+        accumulate(&climb.flow[0, 0], 1, &climb.batch_flow[0, 0], k_out * width)
+        shares += n_rows * tiles
+        first += n_rows
+        spend(&climb.unchecked, n_rows * tiles * width)
+    for edge in range(BATCH):
+        log_sum += log_terms[edge]
+    return log_sum
