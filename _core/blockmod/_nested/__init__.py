@@ -1,0 +1,1 @@
+"""NODF and the test of nestedness."""

@@ -1,0 +1,1 @@
+"""Null models: random graphs that keep the degrees, and tests against them."""

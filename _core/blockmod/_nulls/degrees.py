@@ -1,0 +1,115 @@
+"""The null that keeps every degree."""
+
+import numpy as np
+
+from blockmod._network import Network
+from blockmod._nulls.chain import (
+    MIN_SWEEPS,
+    Chain,
+    Mixing,
+    is_forced,
+    make_chain,
+    measure_mixing,
+    stubs_are_forced,
+)
+from blockmod._nulls.links import Edges, Links, joined, links_and_loops, next_seed, pair_keys
+from blockmod._nulls.weights import StrengthKeeper, strengths_fix_weights
+from blockmod._types import Ints
+from blockmod.kernels.rewire import exchange_peers
+
+STILL = Mixing(0, settled=True, moved=False)
+# Past this share of repeated edges, parallel edges are counts on a crowded set of pairs.
+CROWDED = 0.25
+
+
+class FixedDegrees:
+    """Draws edge lists with the graph's degrees. Self-loops stay where they are."""
+
+    def __init__(self, network: Network) -> None:
+        links, loops = links_and_loops(network)
+        self.loops = (loops.expand(loops.pairs), loops.weights) if len(loops.pairs) else None
+        self.mixing, self.keeper, self.turns_triangles = STILL, None, False
+        self.links = links
+        if not len(links.pairs):
+            self.one_member = True
+            return
+        self.chain, self.links, self.mixing, forced = _choose_chain(network, links)
+        self.peers = _peers(network, self.chain)
+        self.turns_triangles = network.directed and not network.two_mode and not forced
+        edges = links.expand(links.pairs)
+        varied = links.weights is not None and np.ptp(links.weights) > 0
+        self.one_member = forced and (not varied or strengths_fix_weights(network, edges))
+        if links.weights is not None and varied and not self.one_member:
+            self.keeper = StrengthKeeper(network, edges, links.weights, *self.peers)
+
+    def draw(self, seed: int) -> Edges:
+        pairs, weights = self.links.pairs, self.links.weights
+        if not self.one_member:
+            pairs = self.chain.start.copy()
+            self.chain.advance(pairs, self.mixing.sweeps, seed)
+        if self.turns_triangles:
+            # A directed triangle that no swaps can reverse has three nodes with equal degrees and
+            # the same other neighbours, so exchanging two of their names reverses it.
+            seed = next_seed(seed)
+            exchange_peers(pairs, *self.peers, seed)
+        edges = self.links.expand(pairs)
+        if self.keeper is not None:
+            edges, weights = self.keeper.weigh(edges, next_seed(seed))
+        return (edges, weights) if self.loops is None else joined((edges, weights), self.loops)
+
+
+def _choose_chain(network: Network, links: Links) -> tuple[Chain, Links, Mixing, bool]:
+    """Return the chain, the links in its order, its length, and whether it has only one state."""
+    if links.counts is None:
+        chain, _ = _chain_of(network, links.pairs, None, simple=True)
+        forced = all(is_forced(run, chain.n, chain.ordered) for run in chain.runs())
+        return chain, links, STILL if forced else measure_mixing(chain), forced
+    singles = Links(links.expand(links.pairs), None, links.weights)
+    stubs, _ = _chain_of(network, singles.pairs, None, simple=False)
+    if all(stubs_are_forced(run, stubs.n, stubs.ordered) for run in stubs.runs()):
+        return stubs, singles, STILL, True
+    if not _is_crowded(links, stubs):
+        # Moving bundles whole keeps a few stray duplicates from licensing many among the hubs.
+        chain, order = _chain_of(network, links.pairs, links.counts, simple=True)
+        mixing = measure_mixing(chain)
+        if mixing.moved:
+            return chain, Links(chain.start, links.counts[order], links.weights), mixing, False
+    return stubs, singles, measure_mixing(stubs), False
+
+
+def _chain_of(
+    network: Network, pairs: Ints, counts: Ints | None, simple: bool
+) -> tuple[Chain, Ints]:
+    """Links trade ends only if they hold as many edges and leave the same mode."""
+    kinds = np.zeros(len(pairs), np.int32) if counts is None else 2 * counts
+    if network.modes is not None:
+        kinds += network.modes[pairs[:, 0]]
+    order = np.argsort(kinds, kind="stable")
+    ordered = network.directed or network.two_mode
+    chain = make_chain(pairs.take(order, axis=0), kinds[order], network.n_nodes, ordered, simple)
+    return chain, order
+
+
+def _is_crowded(links: Links, stubs: Chain) -> bool:
+    """Whether many edges are repeats, both in the graph and when its stubs are matched freely."""
+    most_pairs = (1 - CROWDED) * len(stubs.start)
+    if len(links.pairs) >= most_pairs:
+        return False
+    edges = stubs.start.copy()
+    stubs.advance(edges, MIN_SWEEPS, 0)
+    return np.count_nonzero(np.diff(np.sort(pair_keys(edges, stubs.ordered)))) + 1 < most_pairs
+
+
+def _peers(network: Network, chain: Chain) -> tuple[Ints, Ints]:
+    """Sort the nodes so that those with the same degrees in every run stand together.
+
+    Return them, and the place at which each one's peers begin.
+    """
+    marks = np.random.SeedSequence(0).generate_state(2 * len(chain.bounds), np.uint64)
+    signatures = np.zeros(network.n_nodes, np.uint64)
+    for index, run in enumerate(chain.runs()):
+        for side in (0, 1):
+            np.add.at(signatures, run[:, side], marks[2 * index + side * chain.ordered])
+    nodes = np.argsort(signatures, kind="stable")
+    ranked = signatures[nodes]
+    return nodes.astype(np.int32), np.searchsorted(ranked, ranked).astype(np.int32)

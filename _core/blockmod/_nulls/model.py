@@ -1,0 +1,52 @@
+"""A null model of one graph, prepared once and drawn from many times."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from blockmod._adjacency import sorted_rows
+from blockmod._network import Network
+from blockmod._nulls.degrees import FixedDegrees
+from blockmod._nulls.uniform import FixedCount
+from blockmod._summary import resolve_null
+
+
+class NullModel:
+    """Random graphs that keep part of a network, and always its modes.
+
+    Attributes
+    ----------
+    name : str
+    one_member : bool
+        Whether what is kept fixes the graph, so that every sample equals it.
+    settled : bool
+        False if rewiring was too slow to mix within the limit of work. Samples then resemble the
+        graph more than they should, which makes a test cautious.
+    edge_lists
+        Its `draw` gives a sample's bare edges and weights, for statistics that need no more.
+    """
+
+    def __init__(self, network: Network, null: str | None = None) -> None:
+        self.network = network
+        self.name = resolve_null(network, null)
+        lists = FixedCount(network) if self.name == "erdos_renyi" else FixedDegrees(network)
+        self.edge_lists = lists
+        self.one_member = bool(lists.one_member)
+        self.settled = isinstance(lists, FixedCount) or lists.mixing.settled
+
+    @property
+    def keeps(self) -> str:
+        """What the samples share with the graph, in words."""
+        if self.name == "erdos_renyi":
+            return "the number of edges" + " and their weights" * self.network.weighted
+        return "every degree" + " and, closely, every strength" * self.network.weighted
+
+    def draw(self, seed: int) -> Network:
+        """The sample that a 64-bit seed stands for. Each starts afresh from the graph."""
+        network = self.network
+        if self.one_member:
+            return network
+        edges, weights = self.edge_lists.draw(seed)
+        sources, targets = np.ascontiguousarray(edges.T)
+        rows = sorted_rows(network.n_nodes, sources, targets, weights, network.directed)
+        return replace(network, outgoing=rows)

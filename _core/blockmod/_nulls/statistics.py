@@ -1,0 +1,111 @@
+"""A statistic over null samples, and where an observed value stands among the results."""
+
+import math
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from blockmod._nulls.model import NullModel
+from blockmod._parallel import check_workers, run_tasks
+from blockmod._seeds import kernel_seeds
+from blockmod._types import Bools
+from blockmod.kernels.interrupt import check
+
+T = TypeVar("T")
+
+# Two sums of the same terms in another order differ by less than this share.
+ROUNDING = 1e-9
+# Small graphs go to a worker in batches of about this many edges, to outweigh the dispatch.
+BATCH_EDGES = 20_000
+# A batch holds at most this share of the samples before it, so that an early stop wastes little.
+BATCH_SHARE = 1 / 4
+
+
+def null_statistics(
+    model: NullModel,
+    statistic: Callable[[Any, int], T],
+    n_samples: int,
+    root: np.random.SeedSequence,
+    *,
+    n_jobs: int | None,
+    progress: bool | None,
+    title: str,
+    bare: bool = False,
+) -> Generator[T, None, None]:
+    """Yield `statistic(sample, seed)` for each sample, in order. Closing stops the rest.
+
+    The values depend on neither `n_samples` nor `n_jobs`. A sample is a Network or, when `bare`,
+    its edges and weights. The seed is for the statistic's own use.
+    """
+    check_workers(n_jobs, progress)
+    seeds = kernel_seeds(root, 2 * n_samples)
+    job = _Job(model, statistic, bare)
+    largest = BATCH_EDGES // (model.network.n_edges + 50)
+    tasks, start = [], 0
+    while start < n_samples:
+        stop = start + max(1, min(largest, int(start * BATCH_SHARE)))
+        tasks.append((job, tuple(seeds[2 * start : 2 * stop])))
+        start = stop
+    return _flatten(run_tasks(_run_batch, tasks, n_jobs=n_jobs, progress=progress, title=title))
+
+
+def reaches(observed: ArrayLike, values: ArrayLike) -> Bools:
+    """Whether each value is at least the observed one, with a tie up to rounding counted."""
+    observed = np.asarray(observed, float)
+    slack = ROUNDING * np.abs(np.where(np.isfinite(observed), observed, 0)) + ROUNDING**1.5
+    return np.asarray(values, float) >= observed - slack
+
+
+def p_value(observed: float, null_values: ArrayLike) -> float:
+    """The share of the samples, with the graph as one of them, that reach the observed value.
+
+    >>> p_value(5, [1, 2, 5, 7])
+    0.6
+    """
+    reached = reaches(observed, null_values)
+    return (1 + int(reached.sum())) / (1 + reached.size)
+
+
+def z_score(observed: float, null_values: ArrayLike) -> float:
+    """Standard deviations above the null's mean. A constant null gives 0 or an infinity."""
+    values = np.asarray(null_values, float)
+    if not values.size:
+        return 0.0
+    mean = float(values.mean())
+    if not reaches(values.max(), values.min()):
+        return (observed - mean) / float(values.std(ddof=1))
+    is_tie = reaches(observed, mean) and reaches(mean, observed)
+    return 0.0 if is_tie else math.copysign(math.inf, observed - mean)
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    """What all the batches share, the graph included."""
+
+    model: NullModel
+    statistic: Callable[[Any, int], Any]
+    bare: bool
+
+    def __sizeof__(self) -> int:
+        # joblib's Dask backend sends an argument once, and not with each task, if it reports more
+        # than 1,000 bytes.
+        return 1024 + 32 * self.model.network.n_edges
+
+
+def _run_batch(job: _Job, seeds: tuple[int, ...]) -> list[Any]:
+    draw = job.model.edge_lists.draw if job.bare else job.model.draw
+    values = []
+    for for_sample, for_statistic in zip(seeds[::2], seeds[1::2], strict=True):
+        check()
+        values.append(job.statistic(draw(for_sample), for_statistic))
+    return values
+
+
+def _flatten(batches: Any) -> Generator[Any, None, None]:
+    with closing(batches):
+        for batch in batches:
+            yield from batch

@@ -1,0 +1,70 @@
+"""The Erdos-Renyi null."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blockmod._network import Network
+from blockmod._nulls.links import Edges, Links, joined, links_and_loops, next_seed
+from blockmod._types import Ints
+from blockmod.kernels.scatter import Shape, random_order, scatter_pairs
+
+
+class Region(NamedTuple):
+    """Pairs of nodes on which `n_links` links fall."""
+
+    rows: Ints
+    columns: Ints
+    shape: int
+    cells: int
+    n_links: int
+
+
+class FixedCount:
+    """Draws edge lists with the graph's links on uniformly chosen pairs, and loops on any nodes.
+
+    A link takes its parallel edges and its weights with it.
+    """
+
+    def __init__(self, network: Network) -> None:
+        self.links, self.loops = links_and_loops(network)
+        self.n = network.n_nodes
+        self.regions = [region for region in _regions(network, self.links) if region.n_links]
+        self.shuffles = not self.links.are_alike()
+        self.one_member = (
+            all(region.n_links == region.cells for region in self.regions)
+            and len(self.loops.pairs) in (0, self.n)
+            and not self.shuffles
+            and self.loops.are_alike()
+        )
+
+    def draw(self, seed: int) -> Edges:
+        pairs = np.empty_like(self.links.pairs)
+        start = 0
+        for rows, columns, shape, cells, n_links in self.regions:
+            scatter_pairs(pairs[start : start + n_links], rows, columns, shape, cells, seed)
+            start, seed = start + n_links, next_seed(seed)
+        if self.shuffles:
+            pairs = pairs.take(random_order(len(pairs), seed), axis=0)
+        edges = self.links.expand(pairs), self.links.weights
+        if not len(self.loops.pairs):
+            return edges
+        nodes = random_order(self.n, next_seed(seed))[: len(self.loops.pairs)]
+        loops = self.loops.expand(np.column_stack((nodes, nodes)))
+        return joined(edges, (loops, self.loops.weights))
+
+
+def _regions(network: Network, links: Links) -> list[Region]:
+    n, m = network.n_nodes, len(links.pairs)
+    nodes = np.arange(n, dtype=np.int32)
+    if network.modes is None:
+        if network.directed:
+            return [Region(nodes, nodes, int(Shape.OFF_DIAGONAL), n * (n - 1), m)]
+        return [Region(nodes, nodes, int(Shape.TRIANGLE), n * (n - 1) // 2, m)]
+    first, second = nodes[~network.modes], nodes[network.modes]
+    backward = int(np.count_nonzero(network.modes[links.pairs[:, 0]]))
+    shape, cells = int(Shape.RECTANGLE), len(first) * len(second)
+    return [
+        Region(first, second, shape, cells, m - backward),
+        Region(second, first, shape, cells, backward),
+    ]

@@ -1,0 +1,3 @@
+from blockmod._types import Floats, Ints
+
+def paired_overlap(links: Ints, weights: Floats | None, n: int, mirrored: bool) -> float: ...

@@ -1,0 +1,185 @@
+"""Markov chains that keep every degree. Each changes an (m, 2) edge list in place.
+
+`bounds` cuts the list into runs, and edges trade ends only within a run. When `ordered`, only
+second ends move.
+"""
+
+import numpy as np
+
+from libc.stdint cimport uint32_t
+from libc.string cimport memset
+
+from .common cimport i32, i64, prefetch, random_below, random_bits, u64
+from .interrupt cimport spend
+
+cdef enum:
+    BLOCK = 64
+    CACHED_CELLS = 1 << 22
+    # The states of a cell, which takes two bits.
+    SOLE = 1
+    SHARED = 3
+
+ctypedef fused order_t:
+    i32  # a tag that compiles the loop for ordered pairs,
+    i64  # and one for unordered pairs
+
+
+cdef struct Table:
+    # Which pairs are taken. A small table has a cell for each pair; a large one is hashed afresh
+    # for each sweep, and never resolves a collision: see `swap_run`.
+    uint32_t* words
+    u64 first_factor
+    u64 second_factor
+    int shift
+    bint beyond_cache
+
+
+cdef inline u64 cell_of(Table table, i32 a, i32 b, order_t tag) noexcept nogil:
+    if order_t is i64:
+        a, b = min(a, b), max(a, b)
+    return (<u64>a * table.first_factor + <u64>b * table.second_factor) >> table.shift
+
+
+cdef inline uint32_t state_of(Table table, u64 cell) noexcept nogil:
+    return (table.words[cell >> 4] >> (2 * (cell & 15))) & 3
+
+
+cdef inline void toggle(Table table, u64 cell, uint32_t bit) noexcept nogil:
+    table.words[cell >> 4] ^= bit << (2 * (cell & 15))
+
+
+cdef int fill(Table table, const i32* ends, i32 m, i64* work, order_t tag) except -1 nogil:
+    cdef i32 edge, ahead
+    cdef u64 cell
+    for edge in range(m):
+        if table.beyond_cache:
+            ahead = 2 * min(edge + 32, m - 1)
+            prefetch(table.words + (cell_of(table, ends[ahead], ends[ahead + 1], tag) >> 4))
+        cell = cell_of(table, ends[2 * edge], ends[2 * edge + 1], tag)
+        table.words[cell >> 4] |= (2 * state_of(table, cell) + SOLE & SHARED) << (2 * (cell & 15))
+        spend(work, 1)
+    return 0
+
+
+cdef int swap_run(Table table, i32* ends, i32 m, u64* seed, i64* work, order_t tag) except -1 nogil:
+    """Offer each edge one swap with a random other: ab, cd become ad, cb.
+
+    The old pairs must be alone in their cells and the new pairs' cells empty. That rule reads the
+    same backwards, so a collision costs a swap but leaves the chain exactly uniform.
+    """
+    cdef i32[BLOCK] partners
+    cdef i32 block, count, i, a, b, c, d, moved
+    cdef i32* own
+    cdef u64 ab, cd, ad, cb, rng = seed[0]
+    cdef uint32_t allowed
+    for block in range((m + BLOCK - 1) // BLOCK):
+        own = ends + 2 * BLOCK * block
+        count = min(<i32>BLOCK, m - BLOCK * block)
+        for i in range(count):
+            partners[i] = random_below(&rng, 2 * m)
+            if order_t is i32:
+                partners[i] |= 1
+            prefetch(ends + partners[i])
+        if table.beyond_cache:
+            for i in range(count):
+                a, b, c, d = own[2 * i], own[2 * i + 1], ends[partners[i] ^ 1], ends[partners[i]]
+                prefetch(table.words + (cell_of(table, a, b, tag) >> 4))
+                prefetch(table.words + (cell_of(table, c, d, tag) >> 4))
+                prefetch(table.words + (cell_of(table, a, d, tag) >> 4))
+                prefetch(table.words + (cell_of(table, c, b, tag) >> 4))
+        for i in range(count):
+            a, b, c, d = own[2 * i], own[2 * i + 1], ends[partners[i] ^ 1], ends[partners[i]]
+            ab, cd = cell_of(table, a, b, tag), cell_of(table, c, d, tag)
+            ad, cb = cell_of(table, a, d, tag), cell_of(table, c, b, tag)
+            # No branch: on a skewed graph it would be mispredicted for every third swap.
+            allowed = (
+                ((state_of(table, ab) | state_of(table, cd)) == SOLE)
+                & ((state_of(table, ad) | state_of(table, cb)) == 0)
+                & (ad != cb) & (a != d) & (c != b)
+            )
+            toggle(table, ab, allowed)
+            toggle(table, cd, allowed)
+            toggle(table, ad, allowed)
+            toggle(table, cb, allowed)
+            moved = (b ^ d) & -<i32>allowed
+            own[2 * i + 1] = b ^ moved
+            ends[partners[i]] = d ^ moved
+        spend(work, 4 * count)
+    seed[0] = rng
+    return 0
+
+
+cdef int sweep(Table table, i32* ends, const i32* bounds, i32 runs, bint refill, u64* seed,
+               i64* work, order_t tag) except -1 nogil:
+    cdef i32 run
+    if refill:
+        fill(table, ends, bounds[runs], work, tag)
+    for run in range(runs):
+        swap_run(table, ends + 2 * bounds[run], bounds[run + 1] - bounds[run], seed, work, tag)
+    return 0
+
+
+def swap_simple(i32[:, ::1] edges, const i32[::1] bounds, i64 n, bint ordered, i64 sweeps,
+                u64 seed):
+    """Swap edges without making a loop or repeating a pair."""
+    cdef i64 step, work = 0, m = edges.shape[0], cells = n * n
+    cdef i32 runs = bounds.shape[0] - 1
+    cdef bint hashed = cells > max(48 * m, min(1024 * m, <i64>CACHED_CELLS))
+    cdef Table table = Table(NULL, n, 1, 0, False)
+    if hashed:
+        cells, table.shift = 16, 60
+        while cells < 24 * m:
+            cells, table.shift = 2 * cells, table.shift - 1
+    cdef uint32_t[::1] words = np.empty(cells // 16 + 1, np.uint32)
+    table.words, table.beyond_cache = &words[0], cells > CACHED_CELLS
+    cdef bint refill
+    with nogil:
+        for step in range(sweeps):
+            refill = hashed or step == 0
+            if refill:
+                memset(table.words, 0, 4 * words.shape[0])
+            if hashed:
+                table.first_factor, table.second_factor = random_bits(&seed), random_bits(&seed)
+            if ordered:
+                sweep(table, &edges[0, 0], &bounds[0], runs, refill, &seed, &work, <i32>0)
+            else:
+                sweep(table, &edges[0, 0], &bounds[0], runs, refill, &seed, &work, <i64>0)
+
+
+def swap_stubs(i32[:, ::1] edges, const i32[::1] bounds, i64 n, bint ordered, i64 sweeps, u64 seed):
+    """Swap edges without making a loop. Pairs may repeat."""
+    cdef i32* ends
+    cdef i32 run, m, edge, own, other, third
+    cdef i64 _step, work = 0
+    with nogil:
+        for run in range(bounds.shape[0] - 1):
+            ends, m = &edges[bounds[run], 0], bounds[run + 1] - bounds[run]
+            for _step in range(sweeps):
+                for edge in range(m):
+                    own, other = 2 * edge + 1, random_below(&seed, 2 * m) | ordered
+                    if ends[own ^ 1] != ends[other] and ends[other ^ 1] != ends[own]:
+                        ends[own], ends[other] = ends[other], ends[own]
+                    elif ordered:
+                        # A path of two arcs: a third that closes it lets the triangle turn.
+                        third = random_below(&seed, 2 * m) | 1
+                        if (
+                            (ends[own] == ends[other ^ 1])
+                            & (ends[other] == ends[third ^ 1])
+                            & (ends[third] == ends[own ^ 1])
+                        ):
+                            ends[own], ends[own ^ 1] = ends[own ^ 1], ends[own]
+                            ends[other], ends[other ^ 1] = ends[other ^ 1], ends[other]
+                            ends[third], ends[third ^ 1] = ends[third ^ 1], ends[third]
+                    spend(&work, 4)
+
+
+def exchange_peers(i32[:, ::1] edges, const i32[::1] nodes, const i32[::1] first_peer, u64 seed):
+    """Shuffle the names of nodes among peers: `nodes[i]` has them from `first_peer[i]` on."""
+    cdef i32[::1] names = np.arange(nodes.shape[0], dtype=np.int32)
+    cdef i32 i, a, b
+    with nogil:
+        for i in range(nodes.shape[0]):
+            a, b = nodes[i], nodes[first_peer[i] + random_below(&seed, i - first_peer[i] + 1)]
+            names[a], names[b] = names[b], names[a]
+        for i in range(edges.shape[0]):
+            edges[i, 0], edges[i, 1] = names[edges[i, 0]], names[edges[i, 1]]

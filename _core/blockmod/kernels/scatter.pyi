@@ -1,0 +1,11 @@
+from enum import IntEnum
+
+from blockmod._types import Ints
+
+class Shape(IntEnum):
+    RECTANGLE = 0
+    OFF_DIAGONAL = 1
+    TRIANGLE = 2
+
+def scatter_pairs(edges: Ints, rows: Ints, columns: Ints, shape: int, cells: int, seed: int) -> None: ...
+def random_order(count: int, seed: int) -> Ints: ...
