@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from blockmod._adjacency import Adjacency, sorted_rows
 from blockmod._checks import flag, whole_number
 from blockmod._frozen import Frozen, read_only
+from blockmod._report import count_of
 from blockmod._types import Bools, Floats, Ints
 from blockmod.kernels.unbox import as_floats
 
@@ -105,12 +106,20 @@ class Network(Frozen):
 
         Parameters
         ----------
-        matrix : scipy sparse array, numpy array or DataFrame
-            A diagonal entry is the weight of one self-loop, as the hosts export it.
+        matrix : scipy sparse array, numpy array, nested list or DataFrame
+            A diagonal entry is the weight of one self-loop, as the hosts export it. A DataFrame's
+            columns are matched to its rows by name, and an empty cell is no link.
         directed : bool, optional
-            By default, the graph is directed unless the matrix is symmetric.
+            By default, the graph is directed unless the matrix is symmetric. With False, the
+            matrix must be symmetric or hold one triangle only.
         nodes : iterable of hashable, optional
             A distinct name for each row; by default a DataFrame's labels.
+
+        Examples
+        --------
+        >>> import blockmod
+        >>> blockmod.Network.from_adjacency([[0, 2], [0, 0]])
+        Network(2 nodes, 1 edge, directed, weighted)
         """
         from blockmod._tables import read_adjacency
 
@@ -125,7 +134,14 @@ class Network(Frozen):
 
         Parameters
         ----------
-        matrix : scipy sparse array, numpy array or DataFrame
+        matrix : scipy sparse array, numpy array, nested list or DataFrame
+            A DataFrame with text, totals, row numbers or a repeated name is refused.
+
+        Examples
+        --------
+        >>> import blockmod
+        >>> blockmod.Network.from_biadjacency([[1, 1, 1], [1, 0, 0]])
+        Network(5 nodes, 4 edges, undirected, two-mode)
         """
         from blockmod._tables import read_biadjacency
 
@@ -170,7 +186,7 @@ class Network(Frozen):
         return pairs, None if weights is None else weights[keep]
 
     def __repr__(self) -> str:
-        traits = [f"{self.n_nodes:,} nodes", f"{self.n_edges:,} edges"]
+        traits = [count_of(self.n_nodes, "node"), count_of(self.n_edges, "edge")]
         traits += ["directed" if self.directed else "undirected"]
         traits += ["weighted"] * self.weighted + ["two-mode"] * self.two_mode
         return f"Network({', '.join(traits)})"
@@ -231,10 +247,16 @@ def require_network(G: Any) -> Network:
 
 
 def distinct_names(nodes: Iterable[Hashable], n: int | None) -> tuple[Hashable, ...]:
+    if isinstance(nodes, set | frozenset) or not isinstance(nodes, Iterable):
+        raise TypeError(f"nodes must be a sequence of names in order, not {type(nodes).__name__}")
     names = tuple(nodes.tolist() if isinstance(nodes, np.ndarray) else nodes)
     if n is not None and len(names) != n:
         raise ValueError(f"nodes has {len(names):,} names, but there are {n:,} nodes")
-    if len(set(names)) < len(names):
+    try:
+        n_distinct = len(set(names))
+    except TypeError:
+        raise TypeError("nodes must be hashable, like numbers, text or tuples") from None
+    if n_distinct < len(names):
         name, count = Counter(names).most_common(1)[0]
         raise ValueError(f"nodes must be distinct, but {name!r} appears {count} times")
     return names

@@ -1,0 +1,130 @@
+import copy
+import dataclasses
+import pickle
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import blockmod
+from blockmod import Network
+from support import dense, networks
+
+ENDS = st.integers(0, 5)
+EDGES = st.lists(st.tuples(ENDS, ENDS, st.sampled_from([0, 0.1, 1, 7])), max_size=20)
+
+
+def from_triples(triples, directed):
+    pairs, weights = [triple[:2] for triple in triples], [triple[2] for triple in triples]
+    return Network.from_edges(pairs, 6, weights=weights, directed=directed)
+
+
+def same_arrays(first, second):
+    return all(map(np.array_equal, first.outgoing, second.outgoing))
+
+
+@given(EDGES, st.booleans())
+def test_rows_equal_the_literal_matrix_in_any_edge_order(triples, directed):
+    matrix = np.zeros((6, 6))
+    for u, v, weight in triples:
+        matrix[u, v] += weight
+        matrix[v, u] += 0 if directed else weight
+    network = from_triples(triples, directed)
+    np.testing.assert_allclose(dense(network), matrix)
+    np.testing.assert_allclose(network.incoming.strengths(), matrix.sum(axis=0))
+    assert network.n_edges == sum(weight > 0 for *_, weight in triples)
+    assert same_arrays(network, from_triples(triples[::-1], directed))
+
+
+@given(networks(weighted=True))
+def test_edges_round_trip(network):
+    pairs, weights = network.to_edges()
+    rebuilt = Network.from_edges(pairs, network.n_nodes, weights=weights, directed=network.directed)
+    assert same_arrays(network, rebuilt)
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [iter([(0, 1), (1, 2)]), np.array([[0.0, 1], [1, 2]]), np.uint64([[0, 1], [1, 2]]).T],
+)
+def test_forms_of_edges(edges):
+    assert Network.from_edges(edges).to_edges()[0].tolist() == [[0, 1], [1, 2]]
+
+
+def test_any_real_number_is_a_weight():
+    weights = [Fraction(1, 2), Decimal("2.5"), True, np.float32(4)]
+    network = Network.from_edges([(0, 1), (0, 2), (0, 3), (0, 4)], weights=weights)
+    assert network.to_edges()[1].tolist() == [0.5, 2.5, 1, 4]
+
+
+@pytest.mark.parametrize(
+    ("edges", "options", "message"),
+    [
+        ([(0, -1)], {}, "out of range"),
+        ([(0, 2)], {"n": 2}, "there are 2 nodes"),
+        ([(0, 2**40)], {}, "the limit is"),
+        ([(0, np.inf)], {}, "out of range"),
+        ([(0, 1.5)], {}, "whole node numbers"),
+        ([(0, np.nan)], {}, "whole node numbers"),
+        ([("a", "b")], {}, "go in `nodes`"),
+        ([(0, 1, 2)], {}, "go in `weights`"),
+        ([(0, 1), (2,)], {}, "pairs"),
+        (None, {}, "pairs"),
+        ([(0, 1)], {"n": -1}, "n must be"),
+        ([(0, 1)], {"nodes": "aa"}, "'a' appears 2 times"),
+        ([(0, 1)], {"nodes": "abc", "n": 2}, "3 names"),
+        ([(0, 1)], {"nodes": {"a", "b"}}, "in order"),
+        ([(0, 1)], {"nodes": [[0], [1]]}, "hashable"),
+        ([(0, 1)], {"weights": [1, 2]}, "weights has shape"),
+        ([(0, 1)], {"weights": "weight"}, "one number an edge"),
+        ([(0, 1)], {"weights": [1e300]}, "rescale"),
+        ([(0, 1)], {"directed": "no"}, "True or False"),
+        ([(0, 1), (1, 2)], {"modes": [0, 1, 1]}, "every edge must join"),
+    ],
+)
+def test_bad_input_is_named(edges, options, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        Network.from_edges(edges, **options)
+
+
+@pytest.mark.parametrize(
+    "clone", [lambda x: x, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_immutable_and_picklable(clone):
+    weights = np.array([2.0, 3.0])
+    original = Network.from_edges(
+        [(0, 1), (2, 1)], weights=weights, directed=True, nodes="abc", modes=[0, 1, 0]
+    )
+    weights[0] = 9
+    network = clone(original)
+    assert repr(network) == "Network(3 nodes, 2 edges, directed, weighted, two-mode)"
+    assert (network.nodes, dense(network)[0, 1]) == (("a", "b", "c"), 2)
+    for array in (*network.outgoing, *network.incoming, network.modes):
+        assert not array.flags.writeable
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        network.directed = False
+
+
+def test_pickles_hold_no_caches():
+    network = Network.from_edges([(0, 1)], 1000, directed=True)
+    before = pickle.dumps(network)
+    assert len(network.positions) == len(network.incoming.degrees())
+    assert pickle.dumps(network) == before
+
+
+@pytest.mark.parametrize("n", [0, 1, 3])
+def test_no_edges_is_a_network_but_has_no_structure(n):
+    network = Network.from_edges([], n)
+    assert (network.n_nodes, network.n_edges) == (n, 0)
+    with pytest.raises(ValueError, match="no edges"):
+        blockmod.block_summary(network, [0] * n)
+
+
+def test_the_engine_points_other_graphs_to_their_package():
+    with pytest.raises(TypeError, match="nx_blockmod"):
+        blockmod.block_summary(np.eye(2), [0, 1])
+    with pytest.raises(TypeError, match="from_edges"):
+        Network([(0, 1)], False)
