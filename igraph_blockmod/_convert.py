@@ -45,11 +45,11 @@ def to_network(g: ig.Graph | Network, weights: str | Iterable[float] | None = No
             raise unknown_attribute("edge", weights, g.es.attributes())
         weights = g.es[weights] if g.ecount() else None
     sources, targets = unzip_pairs(g.get_edgelist())
-    network = build(g.vcount(), sources, targets, weights, g.is_directed(), _names(g))
+    network = build(g.vcount(), sources, targets, weights, g.is_directed(), vertex_names(g))
     return with_modes_if_valid(network, g.vs["type"]) if "type" in g.vs.attributes() else network
 
 
-def _names(g: ig.Graph) -> tuple[Hashable, ...] | None:
+def vertex_names(g: ig.Graph) -> tuple[Hashable, ...] | None:
     if "name" not in g.vs.attributes():
         return None
     names = tuple(g.vs["name"])

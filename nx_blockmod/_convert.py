@@ -68,7 +68,10 @@ def _read_groups(G: nx.Graph | Network, network: Network, groups: Any) -> Any:
         raise unknown_attribute(
             "node", groups, {name for data in G._node.values() for name in data}
         )
-    return labels
+    # nx.LFR_benchmark_graph gives each node the set of its community.
+    sets = {id(label): label for label in labels.values() if isinstance(label, set)}
+    frozen = {key: frozenset(members) for key, members in sets.items()}
+    return {node: frozen.get(id(label), label) for node, label in labels.items()}
 
 
 HOST = Host(

@@ -40,7 +40,13 @@ def read_groups(network: Network, groups: Any, name: str = "groups") -> tuple[In
         )
     items = groups if isinstance(groups, np.ndarray) else list(groups)
     if _are_node_sets(items, network):
-        return _from_sets(network, items, name), list(range(len(items)))
+        labels = _from_sets(network, items, name)
+        if isinstance(groups, set | frozenset):
+            # The order of a set depends on the hash seed.
+            labels = largest_first(labels)
+        return labels, list(range(len(items)))
+    if isinstance(groups, set | frozenset):
+        raise TypeError(f"{name} is one set; pass a list of sets, or a label for each node")
     if len(items) != network.n_nodes:
         raise ValueError(
             f"{name} has {len(items):,} labels, but the graph has {network.n_nodes:,} nodes"
@@ -82,6 +88,11 @@ def largest_first(labels: Ints) -> Ints:
     rank = np.empty(order.max() + 1, np.int32)
     rank[order] = np.arange(len(order))
     return rank[labels]
+
+
+def label_of_each_node(network: Network, groups: Any) -> list[Hashable]:
+    labels, names = read_groups(network, groups)
+    return [names[label] for label in labels.tolist()]
 
 
 def node_sets(network: Network, labels: Ints, k: int) -> list[set[Hashable]]:
@@ -154,5 +165,5 @@ def _encode(
 
 def _is_no_label(value: Any) -> bool:
     if isinstance(value, Real):
-        return not float(value) >= 0
+        return bool(value < 0 or value != value)
     return value is None or type(value).__name__ in ("NAType", "NaTType")

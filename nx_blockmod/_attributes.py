@@ -1,0 +1,38 @@
+"""Groups written back to a networkx graph."""
+
+from collections.abc import Hashable
+
+import networkx as nx
+
+from blockmod._docs import documented
+from blockmod._groups import label_of_each_node
+from blockmod._network import Network
+from blockmod._types import Groups
+from nx_blockmod._convert import HOST
+
+
+@documented
+def set_groups(G: nx.Graph, groups: Groups, name: Hashable = "group") -> None:
+    """Store each node's group as a node attribute, for drawing or export.
+
+    Parameters
+    ----------
+    G : networkx graph
+        Changed in place, and only if `groups` covers exactly its nodes.
+    {groups}
+    name : str
+        The attribute to write.
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_blockmod
+    >>> G = nx.barbell_graph(8, 0)
+    >>> nx_blockmod.set_groups(G, nx_blockmod.fit_sbm(G, k=2, seed=0))
+    >>> G.nodes[0], G.nodes[15]
+    ({'group': 0}, {'group': 1})
+    """
+    if not isinstance(G, nx.Graph):
+        raise TypeError(f"attributes go on a networkx graph, not on {type(G).__name__}")
+    network = Network.from_edges([], nodes=G)
+    labels = label_of_each_node(network, HOST.readers["groups"](G, network, groups))
+    nx.set_node_attributes(G, dict(zip(G, labels, strict=True)), name)
