@@ -1,0 +1,70 @@
+"""Every example in the docstrings, the manual and examples/ runs, and the reference is current."""
+
+import doctest
+import pkgutil
+import re
+import runpy
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import blockmod
+import igraph_blockmod
+import nx_blockmod
+
+ROOT = Path(__file__).resolve().parents[1]
+PACKAGES = (blockmod, nx_blockmod, igraph_blockmod)
+BLOCK = re.compile(r"(?ms)^```python\n(.*?)^```$")
+MODULES = [
+    module.name
+    for package in PACKAGES
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+    if ".kernels" not in module.name
+]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))]
+
+
+def run_python(*arguments, folder):
+    command = [sys.executable, "-X", "utf8", *arguments]
+    process = subprocess.run(
+        command, cwd=folder, capture_output=True, encoding="utf-8", timeout=300
+    )
+    assert process.returncode == 0, process.stderr
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_docstring_examples(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    assert doctest.testmod(import_module(name), verbose=False, optionflags=flags).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_code_blocks(page, tmp_path):
+    text, script = page.read_text("utf-8"), ""
+    for block in BLOCK.finditer(text):
+        # Padding makes a traceback's line numbers those of the page.
+        script += "\n" * (text.count("\n", 0, block.start(1)) - script.count("\n")) + block[1]
+    run_python("-c", script, folder=tmp_path)
+
+
+@pytest.mark.parametrize("script", sorted(ROOT.glob("examples/[!_]*.py")), ids=lambda x: x.name)
+def test_examples(script, tmp_path):
+    run_python(str(script), folder=tmp_path)
+
+
+def test_links_lead_to_files():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        text = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
+        for target in re.findall(r"\]\((?!\w+:)([^)#]+)", text):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_stubs_and_reference_are_current():
+    files = runpy.run_path(str(ROOT / "tools/write_reference.py"))["files"]()
+    for path, text in files.items():
+        assert path.read_text("utf-8") == text, "run python tools/write_reference.py"

@@ -1,0 +1,162 @@
+"""Write docs/api.md and the three `__init__.pyi` from the live signatures and docstrings.
+
+The packages load their names lazily, so editors and type checkers need the stubs. Run this after
+changing a public signature or docstring, with the package installed from this tree.
+"""
+
+import ast
+import inspect
+import re
+import sys
+from pathlib import Path
+
+import blockmod
+import igraph_blockmod
+import nx_blockmod
+from blockmod._results import Grouping, Result
+
+ROOT = Path(__file__).resolve().parents[1]
+NOTICE = "Written by tools/write_reference.py; do not edit."
+# Each host's import, its graph type, and the weight parameter that it adds.
+HOSTS = {
+    nx_blockmod: ("import networkx", "networkx.Graph", "weight: Hashable = 'weight'"),
+    igraph_blockmod: (
+        "import igraph",
+        "igraph.Graph",
+        "weights: str | Iterable[float] | None = None",
+    ),
+}
+INTRODUCTION = f"""# API reference
+
+<!-- {NOTICE} -->
+
+The functions and classes under `blockmod` are in `nx_blockmod` and `igraph_blockmod` too. There
+`G` may be the host's graph, and each function also takes `weight="weight"` (networkx) or
+`weights=None` (igraph).
+"""
+
+
+def public(module):
+    return {name: getattr(module, name) for name in module.__all__}
+
+
+def is_lifted(value, package):
+    return inspect.isfunction(value) and value.__module__ == package.__name__
+
+
+def stub(package):
+    imports, definitions = set(), []
+    for name, value in public(package).items():
+        if inspect.ismodule(value):
+            imports.add(f"from blockmod import {name} as {name}")
+        elif is_lifted(value, package):
+            definitions.append(lifted_definition(value, package, imports))
+        else:
+            imports.add(f"from {value.__module__} import {name} as {name}")
+    imports = {line for line in imports if f"{line} as {line.split()[-1]}" not in imports}
+    names = "".join(f"    {name!r},\n" for name in package.__all__)
+    version = ["__version__: str"] if package is blockmod else []
+    parts = [f"# {NOTICE}", "\n".join(sorted(imports)), f"__all__ = [\n{names}]", *version]
+    return "\n\n".join(parts + definitions) + "\n"
+
+
+def lifted_definition(function, package, imports):
+    """The engine function's signature as its source spells it, with the host's additions."""
+    host_import, graph_type, weight = HOSTS[package]
+    module = sys.modules[inspect.unwrap(function).__module__]
+    tree = ast.parse(inspect.getsource(module))
+    source = next(node for node in tree.body if getattr(node, "name", "") == function.__name__)
+    types = {arg.arg: arg.annotation for arg in [*source.args.args, *source.args.kwonlyargs]}
+    types = {name: ast.unparse(node) for name, node in {**types, "return": source.returns}.items()}
+    imports |= {
+        host_import,
+        "from collections.abc import Hashable",
+        "from collections.abc import Iterable",
+    }
+    imports |= imports_for(" ".join(types.values()), module, tree)
+    types["G"] += f" | {graph_type}"
+    for name in types.keys() & {"groups", "initial"}:
+        types[name] += " | str"
+    lines = []
+    for name, parameter in list(inspect.signature(function).parameters.items())[:-1]:
+        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in lines:
+            lines.append("*")
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        lines.append(f"{name}: {types[name]}{default}")
+    lines += [weight] if "*" in lines else ["*", weight]
+    parameters = "".join(f"    {line},\n" for line in lines)
+    summary = function.__doc__.splitlines()[0]
+    return f'def {function.__name__}(\n{parameters}) -> {types["return"]}:\n    """{summary}"""'
+
+
+def imports_for(annotations, module, tree):
+    used = set(re.findall(r"(?<![.\w])\w+", annotations))
+    found = {name: f"from {module.__name__} import {name}" for name in used & vars(module).keys()}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
+            for alias in node.names:
+                found[alias.asname or alias.name] = f"{start} {ast.unparse(alias)}"
+    return {line for name, line in found.items() if name in used}
+
+
+def reference():
+    parts = [INTRODUCTION]
+    modules = [value for value in public(blockmod).values() if inspect.ismodule(value)]
+    for module in (blockmod, *modules, *HOSTS):
+        parts.append(f"## {module.__name__}\n")
+        for name, value in public(module).items():
+            is_shared = module in HOSTS and name not in module._HOMES
+            if callable(value) and not is_shared:
+                parts += entries(name, value)
+    parts += ["## What results share\n", *entries("Result", Result), *entries("Grouping", Grouping)]
+    return "\n".join(parts)
+
+
+def entries(name, value, level="###"):
+    parts = [f"{level} {name}\n"]
+    if not inspect.isclass(value):
+        parameters = inspect.signature(value).parameters.values()
+        bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+        parts.append(f"`{name}{inspect.Signature(bare)}`\n")
+    parts.append(markdown(inspect.getdoc(value) or ""))
+    for member in vars(value) if inspect.isclass(value) else ():
+        method = getattr(value, member)
+        is_method = inspect.isfunction(method) or inspect.ismethod(method)
+        if is_method and method.__doc__ and not member.startswith("_"):
+            parts += entries(f"{value.__name__}.{member}", method, "####")
+    return parts
+
+
+def markdown(docstring):
+    """Turn numpydoc sections into lists and code blocks."""
+    text, *sections = re.split(r"(?m)^(\w[\w ]*)\n-{3,}\n", docstring)
+    parts = [text.strip()]
+    for title, body in zip(sections[::2], sections[1::2], strict=True):
+        body = body.strip()
+        if title == "Examples":
+            body = f"```pycon\n{body}\n```"
+        elif title in ("Parameters", "Attributes", "Returns", "Yields", "Raises"):
+            body = re.sub(r"(?m)^(\S.*?)(?: : (.*))?$(\n    )?", list_item, body)
+            body = body.replace("\n    ", " ")
+        parts += [f"**{title}**", body]
+    return "\n\n".join(parts) + "\n"
+
+
+def list_item(match):
+    name, kind, has_text = match.groups()
+    return f"- `{name}`" + (f" ({kind})" if kind else "") + (": " if has_text else "")
+
+
+def files():
+    return {
+        ROOT / "_core/blockmod/__init__.pyi": stub(blockmod),
+        ROOT / "nx_blockmod/__init__.pyi": stub(nx_blockmod),
+        ROOT / "igraph_blockmod/__init__.pyi": stub(igraph_blockmod),
+        ROOT / "docs/api.md": reference(),
+    }
+
+
+if __name__ == "__main__":
+    for path, text in files().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
