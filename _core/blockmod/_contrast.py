@@ -60,6 +60,11 @@ class Contrast:
         higher = self.rates > factor * self.rates.diagonal()[:, None]
         return higher & (score > min(self.bar, NOISE))
 
+    def insides_differ(self) -> Bools:
+        """Whether the rates inside each two groups clearly differ."""
+        inside, expected = self.observed.diagonal() / 2, self.expected.diagonal() / 2
+        return split_score(inside[:, None], expected[:, None], inside, expected) > NOISE
+
 
 def contrast(blocks: BlockSummary, by: str, *, symmetric: bool) -> Contrast:
     """Compare a summary with its degrees or its density; if symmetric, ignoring direction."""

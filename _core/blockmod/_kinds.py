@@ -104,7 +104,10 @@ def _read_one_mode(table: Contrast, by: str) -> tuple[dict[str, float], Ints]:
     # A cohesive group stays a community unless most of its edges go to partners that it prefers.
     outward = ~cohesive | ((table.observed * prefers).sum(axis=1) > table.observed.sum(axis=1) / 2)
     prefers &= outward[:, None]
-    leans = prefers & cohesive & (inner > factor * inner[:, None])
+    # A core's excess is slight when its unit is much of the graph, but it still stands out
+    # from its periphery.
+    core = cohesive | ((table.scores.diagonal() > 1) & table.insides_differ())
+    leans = prefers & core & (inner > factor * inner[:, None])
     cored = leans | leans.T
     apart = ~cohesive[:, None] & ~cohesive & (excess > 0)
     opposed = ((prefers & prefers.T) | apart) & ~cored

@@ -69,6 +69,25 @@ MOTIFS: Mapping[str, Motif] = MappingProxyType(
     }
 )
 
+# The ten 2 x 2 patterns up to relabelling: whether aa, ab, ba and bb have an excess.
+PAIR_NAMES = {
+    (1, 1, 1, 1): "dense",
+    (0, 0, 0, 0): "sparse",
+    (1, 0, 0, 1): "communities",
+    (0, 1, 1, 0): "bipartite",
+    (1, 1, 1, 0): "core_periphery",
+    (1, 0, 0, 0): "lone_community",
+    (1, 0, 1, 0): "source_basin",
+    (1, 1, 0, 0): "basin_delta",
+    (1, 1, 0, 1): "community_hierarchy",
+    (0, 1, 0, 0): "one_way",
+}
+
+
+def pair_name(aa: int, ab: int, ba: int, bb: int) -> str:
+    """Name two groups from whether each of their blocks has an excess."""
+    return PAIR_NAMES.get((aa, ab, ba, bb)) or PAIR_NAMES[bb, ba, ab, aa]
+
 
 def motif(name: str) -> Motif:
     """Look up a motif by name.

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +14,14 @@ from blockmod._docs import documented
 from blockmod._frozen import read_only
 from blockmod._groups import read_groups
 from blockmod._network import Network, require_network
-from blockmod._report import Report, count_of
+from blockmod._report import Report
 from blockmod._results import Result
 from blockmod._types import Floats, Groups, Ints
 from blockmod.kernels.aggregate import block_sums
+
+if TYPE_CHECKING:
+    from blockmod._detectability import Inequality
+    from blockmod._relations import Relations
 
 NULLS = ("configuration", "erdos_renyi", "bipartite")
 
@@ -64,6 +68,12 @@ def checked_resolution(resolution: Any, k: int | None) -> float | Floats:
     return matrix.astype(float)
 
 
+def excess_signs(observed: Floats, expected: Floats) -> Ints:
+    """The sign of each difference, with 0 where only rounding separates the two."""
+    excess = observed - expected
+    return np.where(np.abs(excess) <= 1e-12 * observed, 0, np.sign(excess)).astype(int)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class BlockSummary(Result):
     """The edges within and between groups, beside what a null model expects.
@@ -85,6 +95,9 @@ class BlockSummary(Result):
         alone predict, and 0 for a group with no edges.
     signs : array of int
         The sign of each excess.
+    relations : mapping from a pair of labels to Relation
+        `relations[a, b]` names the pair's pattern by density and against the degrees, gives the
+        inequality that decides it, and says what would flip the answer.
     null : str
     resolution : float or array
     """
@@ -140,20 +153,40 @@ class BlockSummary(Result):
 
     @cached_property
     def signs(self) -> Ints:
-        is_tie = np.abs(self.excess) <= 1e-12 * self.observed
-        return read_only(np.where(is_tie, 0, np.sign(self.excess)).astype(int))
+        return read_only(excess_signs(self.observed, self.expected))
+
+    @property
+    def relations(self) -> "Relations":
+        from blockmod._relations import Relations
+
+        return Relations(self)
+
+    def inequality(self, source: Hashable, target: Hashable) -> "Inequality":
+        """Return the inequality that decides whether one block has an excess, and what flips it.
+
+        Parameters
+        ----------
+        source, target : labels
+            The groups that send and receive, as in `names`.
+        """
+        from blockmod._detectability import inequality
+
+        return inequality(self, self._position(source), self._position(target))
+
+    def _position(self, name: Hashable) -> int:
+        if name not in self._positions:
+            raise KeyError(f"no group has the label {name!r}; `names` lists the labels")
+        return self._positions[name]
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {name: position for position, name in enumerate(self.names)}
 
     def _columns(self) -> dict[str, Any]:
-        matrices = ("observed", "expected", "excess", "omega")
-        columns = {name: getattr(self, name).ravel() for name in matrices}
-        return {
-            "source": [name for name in self.names for _ in self.names],
-            "target": list(self.names) * self.k,
-            **columns,
-        }
+        return self.relations._columns()
 
     def _report(self) -> Report:
-        return Report([f"{count_of(self.k, 'group')} against the {self.null} null."])
+        return self.relations._report()
 
 
 def summarise(
@@ -221,8 +254,11 @@ def block_summary(
     --------
     >>> import blockmod
     >>> path = blockmod.Network.from_edges([(0, 1), (1, 2), (2, 3)])
-    >>> blockmod.block_summary(path, [0, 0, 1, 1]).excess.tolist()
+    >>> blocks = blockmod.block_summary(path, [0, 0, 1, 1])
+    >>> blocks.excess.tolist()
     [[0.5, -0.5], [-0.5, 0.5]]
+    >>> blocks.relations[0, 1].by_degrees
+    'communities'
     """
     network = require_network(G)
     labels, names = read_groups(network, groups)

@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from blockmod._checks import flag, one_of, positive_number, whole_number
-from blockmod._motifs import MOTIFS, Motif, as_matrix, checked_pattern, motif, tile
+from blockmod._motifs import (
+    MOTIFS,
+    PAIR_NAMES,
+    Motif,
+    as_matrix,
+    checked_pattern,
+    motif,
+    pair_name,
+    tile,
+)
 from blockmod._occurrence import obstacle, require_possible
 from blockmod._summary import NULLS
 from blockmod._types import Floats
@@ -30,19 +39,6 @@ __all__ = [
     "why_not",
 ]
 
-# The ten 2 x 2 patterns up to relabelling: whether aa, ab, ba and bb have an excess.
-PAIR_NAMES = {
-    (1, 1, 1, 1): "dense",
-    (0, 0, 0, 0): "sparse",
-    (1, 0, 0, 1): "communities",
-    (0, 1, 1, 0): "bipartite",
-    (1, 1, 1, 0): "core_periphery",
-    (1, 0, 0, 0): "lone_community",
-    (1, 0, 1, 0): "source_basin",
-    (1, 1, 0, 0): "basin_delta",
-    (1, 1, 0, 1): "community_hierarchy",
-    (0, 1, 0, 0): "one_way",
-}
 MAX_ENUMERATED = {False: 5, True: 4}
 
 
@@ -69,8 +65,7 @@ def name_of(pattern: ArrayLike) -> str | None:
     """
     positive = as_matrix(pattern) > 0
     if len(positive) == 2:
-        aa, ab, ba, bb = positive.ravel().tolist()
-        return PAIR_NAMES.get((aa, ab, ba, bb)) or PAIR_NAMES[bb, ba, ab, aa]
+        return pair_name(*positive.ravel().tolist())
     from scipy.sparse.csgraph import connected_components
 
     count, unit_of = connected_components(positive, directed=False)
