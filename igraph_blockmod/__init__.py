@@ -9,7 +9,7 @@ _HOMES = {
     "set_groups": "_attributes",
     "community_sbm": "_communities",
     "community_block_modularity": "_communities",
-    "community_mixed": "_communities",
+    "community_mixed": "_overlap",
     "register": "_communities",
 }
 

@@ -10,7 +10,7 @@ _HOMES = {
     "set_groups": "_attributes",
     "sbm_communities": "_communities",
     "block_modularity_communities": "_communities",
-    "mixed_communities": "_communities",
+    "mixed_communities": "_overlap",
 }
 
 

@@ -22,9 +22,8 @@ cdef extern from *:
     #endif
     #endif
     """
-    # A function with one of these return types is compiled twice: for AVX2 and for any CPU.
+    # A function with this return type is compiled twice: for AVX2 and for any CPU.
     ctypedef void hot_void "BLOCKMOD_HOT void"
-    ctypedef int hot_int "BLOCKMOD_HOT int"
     void prefetch "BLOCKMOD_PREFETCH"(const void* address) noexcept nogil
 
 

@@ -1,0 +1,1 @@
+"""The stochastic block model: its score, its search, its hierarchy and its uncertainty."""

@@ -1,0 +1,3 @@
+from blockmod.kernels.state import BlockState
+
+class SbmState(BlockState): ...

@@ -1,0 +1,149 @@
+"""A first partition into many small groups, by label propagation with a cap on size.
+
+Starting here, and not from one group for each node, skips the slowest part of an agglomeration.
+"""
+
+import numpy as np
+
+from .common cimport i32, i64, shuffle, u64
+from .interrupt cimport spend
+from .tally cimport gather
+
+
+cdef class Seeder:
+    cdef i32 n, n_channels, flip
+    cdef const i32[::1] indptr, indices
+    cdef i32[::1] labels, volumes, votes, touched, order
+    cdef i32[:, ::1] relayed
+    cdef u64 random
+    cdef i64 unchecked
+    cdef readonly i64 work
+
+    def __init__(self, problem):
+        self.n, self.indptr, self.indices = problem.n, problem.indptr, problem.indices
+        self.n_channels, self.flip = problem.n_sides * problem.n_layers, problem.n_sides - 1
+        self.labels, self.volumes, self.order = np.empty((3, self.n), np.int32)
+        self.votes, self.touched = np.zeros((2, self.n + 2), np.int32)
+        self.relayed = np.empty((self.n_channels, self.n), np.int32)
+
+    def groups(self, i32 k, bint two_hops, i32 n_passes, u64 seed):
+        """Return labels from 0 to k. Label k collects the nodes that no group could reach.
+
+        One hop joins neighbours, as communities need. Two hops join nodes that share neighbours,
+        as disassortative graphs and graphs of hubs need.
+        """
+        cdef i32 node, cap = max(2, <i32>(1.5 * (self.indptr[self.n * self.n_channels] + self.n) / k))
+        self.random = seed
+        with nogil:
+            for node in range(self.n):
+                self.labels[node] = self.order[node] = node
+                self.volumes[node] = self.volume(node)
+            self.shuffle_order()
+            for _ in range(n_passes):
+                if two_hops:
+                    self.relay()
+                self.propagate(two_hops, cap)
+        volumes = np.asarray(self.volumes)
+        largest = np.argsort(-volumes, kind="stable")[:k]
+        rank = np.full(self.n, k, np.int32)
+        rank[largest] = np.arange(len(largest))
+        np.asarray(self.labels)[:] = rank[self.labels]
+        with nogil:
+            self.adopt_strays(k, two_hops)
+        return np.array(self.labels)
+
+    cdef inline i32 volume(self, i32 node) noexcept nogil:
+        return 1 + self.indptr[(node + 1) * self.n_channels] - self.indptr[node * self.n_channels]
+
+    cdef void shuffle_order(self) noexcept nogil:
+        """Shuffle within windows only, so that the rows are still read almost in order."""
+        cdef i32 start = 0
+        while start < self.n:
+            shuffle(&self.random, &self.order[start], min(2048, self.n - start))
+            start += 2048
+
+    cdef int relay(self) except -1 nogil:
+        """Let each node pass on, in each channel, the commonest label among its neighbours."""
+        cdef i32 node, channel, row, n_touched, slot, label, best
+        cdef i64 key, best_key
+        for node in range(self.n):
+            for channel in range(self.n_channels):
+                row = node * self.n_channels + channel
+                n_touched = gather(&self.indices[0], <const i32*>NULL, self.indptr[row],
+                                   self.indptr[row + 1], &self.labels[0], &self.votes[0],
+                                   &self.touched[0], 0)
+                best, best_key = node, -1
+                for slot in range(n_touched):
+                    label = self.touched[slot]
+                    key = (<i64>self.votes[label] << 32) + self.volumes[label]
+                    best = label if key > best_key else best
+                    best_key = max(key, best_key)
+                    self.votes[label] = 0
+                self.relayed[channel, node] = best
+            spend(&self.unchecked, self.volume(node))
+        self.work += 30 * self.n + 6 * self.indices.shape[0]
+        return 0
+
+    cdef inline i32 poll(self, i32 node, bint two_hops) noexcept nogil:
+        cdef i32 channel, row = node * self.n_channels, n_touched = 0
+        if not two_hops:
+            return gather(&self.indices[0], <const i32*>NULL, self.indptr[row],
+                          self.indptr[row + self.n_channels], &self.labels[0], &self.votes[0],
+                          &self.touched[0], 0)
+        for channel in range(self.n_channels):
+            n_touched = gather(&self.indices[0], <const i32*>NULL, self.indptr[row + channel],
+                               self.indptr[row + channel + 1],
+                               &self.relayed[channel ^ self.flip, 0], &self.votes[0],
+                               &self.touched[0], n_touched)
+        return n_touched
+
+    cdef int propagate(self, bint two_hops, i32 cap) except -1 nogil:
+        """Give each node the commonest label that has room; a tie goes to the larger group."""
+        cdef i32 place, node, slot, label, best, volume
+        cdef i64 key, best_key
+        for place in range(self.n):
+            node = self.order[place]
+            best, best_key, volume = self.labels[node], -1, self.volume(node)
+            self.volumes[best] -= volume
+            for slot in range(self.poll(node, two_hops)):
+                label = self.touched[slot]
+                key = (<i64>self.votes[label] << 32) + self.volumes[label]
+                key = key if self.volumes[label] <= cap - volume else -1
+                best = label if key > best_key else best
+                best_key = max(key, best_key)
+                self.votes[label] = 0
+            self.labels[node] = best
+            self.volumes[best] += volume
+            spend(&self.unchecked, volume)
+        self.work += 40 * self.n + 7 * self.indices.shape[0]
+        return 0
+
+    cdef int adopt_strays(self, i32 stray, bint two_hops) except -1 nogil:
+        """Grow the groups breadth first over the nodes whose own group was too small to keep."""
+        cdef i32 node, entry, neighbour, slot, label, best, most, head = 0, tail = 0
+        cdef i32* queued = &self.volumes[0]
+        for node in range(self.n):
+            queued[node] = self.labels[node] != stray
+            self.order[tail] = node
+            tail += queued[node]
+        while head < tail:
+            node = self.order[head]
+            head += 1
+            if self.labels[node] == stray:
+                best, most = stray, 0
+                for slot in range(self.poll(node, False)):
+                    label = self.touched[slot]
+                    if label != stray and self.votes[label] > most:
+                        best, most = label, self.votes[label]
+                    self.votes[label] = 0
+                self.labels[node] = best
+            for entry in range(self.indptr[node * self.n_channels],
+                               self.indptr[(node + 1) * self.n_channels]):
+                neighbour = self.indices[entry]
+                if not queued[neighbour]:
+                    queued[neighbour] = True
+                    self.order[tail] = neighbour
+                    tail += 1
+            spend(&self.unchecked, self.volume(node))
+        self.work += 30 * self.n + 4 * self.indices.shape[0]
+        return 0

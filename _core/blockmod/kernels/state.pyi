@@ -1,0 +1,18 @@
+from blockmod._sbm.problem import Problem
+from blockmod._types import Floats, Ints
+
+class BlockState:
+    n: int
+    k: int
+    capacity: int
+    score: float
+    work: int
+    def __init__(self, problem: Problem, capacity: int) -> None: ...
+    def assign(
+        self,
+        labels: Ints,
+        parents: Ints | None = None,
+        prices: Floats | None = None,
+        rents: Floats | None = None,
+    ) -> None: ...
+    def partition(self) -> tuple[Ints, Ints]: ...
