@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import igraph as ig
+from numpy.typing import ArrayLike
 
 import igraph_blockmod
 from blockmod._docs import documented
@@ -39,6 +40,48 @@ def community_sbm(
     """
     weights = _reusable(g, weights)
     return _clustering(g, igraph_blockmod.fit_sbm(g, k=k, weights=weights, **options), weights)
+
+
+@documented
+def community_block_modularity(
+    g: ig.Graph,
+    pattern: str | ArrayLike = "communities",
+    k: int | None = None,
+    weights: Weights = None,
+    resolution: ArrayLike | str = 1,
+    **options: Any,
+) -> ig.VertexClustering:
+    """Find the groups that best show a block pattern, in the pattern's order.
+
+    Parameters
+    ----------
+    g : igraph.Graph
+    pattern : str or (K, K) array
+        The name of a motif, a matrix or "auto", as in `fit_pattern`.
+    {k}
+    {weights}
+    {resolution}
+    **options
+        Passed to `fit_pattern`.
+
+    Returns
+    -------
+    VertexClustering
+        Its `modularity` is Newman's, as igraph computes it. Its `result` is the `PatternFit`,
+        which has the block modularity and the roles.
+
+    Examples
+    --------
+    >>> import igraph as ig, igraph_blockmod
+    >>> g = ig.Graph.Star(5)
+    >>> sorted(igraph_blockmod.community_block_modularity(g, "bipartite", k=2, seed=0).sizes())
+    [1, 4]
+    """
+    weights = _reusable(g, weights)
+    fit = igraph_blockmod.fit_pattern(
+        g, pattern, k=k, weights=weights, resolution=resolution, **options
+    )
+    return _clustering(g, fit, weights)
 
 
 def register() -> None:

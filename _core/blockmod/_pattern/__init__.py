@@ -1,0 +1,1 @@
+"""The search for groups that show a block pattern."""

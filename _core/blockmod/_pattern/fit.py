@@ -1,0 +1,83 @@
+"""The front door of the search for a pattern."""
+
+from numpy.typing import ArrayLike
+
+from blockmod._docs import documented
+from blockmod._network import Network, require_network
+from blockmod._parallel import check_workers
+from blockmod._pattern.question import ask
+from blockmod._pattern.result import PatternFit, as_result
+from blockmod._pattern.solve import solve
+from blockmod._pattern.start import read_start
+from blockmod._seeds import kernel_seeds, seed_sequence
+from blockmod._types import Groups, Pins, Seed
+
+
+@documented
+def fit_pattern(
+    G: Network,
+    pattern: str | ArrayLike,
+    *,
+    k: int | None = None,
+    null: str | None = None,
+    resolution: ArrayLike | str = 1,
+    initial: Groups | None = None,
+    fixed: Pins | None = None,
+    effort: float = 1.0,
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> PatternFit:
+    """Find the groups that best show a block pattern, by maximising block modularity.
+
+    Any graph has a best fit, so a high score is no evidence that the pattern is there;
+    `significance` tests that.
+
+    Parameters
+    ----------
+    {G}
+    pattern : str or (K, K) array
+        The name of a motif ("communities", "bipartite", "core_periphery", "nested", and for
+        directed graphs "source_basin", "basin_delta" or "community_hierarchy"); a matrix, in which
+        rows send and columns receive; or "auto", which learns the matrix with the groups.
+    k : int, optional
+        The number of groups, of which some may stay empty; for a motif, a multiple of its number
+        of roles. By default a motif takes as many units as score best, and "auto" takes the k
+        whose score most exceeds that of null samples.
+    {null}
+    {resolution}
+        "auto" learns the number at which modularity is the likelihood of a block model.
+    {initial}
+    {fixed}
+        Here and in `initial`, a label that is a group's number or a role's name means that group.
+        Other labels take the groups in sorted order.
+    {effort}
+    {seed}
+    {n_jobs}
+    {progress}
+
+    Returns
+    -------
+    PatternFit
+
+    Raises
+    ------
+    ValueError
+        If no graph could show the pattern under this null and resolution. The message says why,
+        and what to change.
+
+    Examples
+    --------
+    >>> import blockmod
+    >>> clique = [(a, b) for a in range(4) for b in range(a)]
+    >>> G = blockmod.Network.from_edges(clique + [(leaf % 4, leaf) for leaf in range(4, 12)])
+    >>> fit = blockmod.fit_pattern(G, "core_periphery", k=2, null="erdos_renyi", seed=0)
+    >>> fit.communities[0], round(fit.modularity, 3)
+    ({0, 1, 2, 3}, 0.889)
+    """
+    network = require_network(G)
+    check_workers(n_jobs, progress)
+    question = ask(network, pattern, k, null, resolution, effort)
+    start = read_start(network, question, initial, fixed)
+    (root,) = kernel_seeds(seed_sequence(seed), 1)
+    return as_result(question, network, solve(question, network, root, start, n_jobs, progress))

@@ -1,0 +1,45 @@
+"""The levels of a search for communities, for the networkx backend."""
+
+import numpy as np
+
+from blockmod._network import Network
+from blockmod._pattern.communities import ROUNDS, improve_communities, searcher, symmetric
+from blockmod._pattern.problem import pose
+from blockmod._seeds import kernel_seeds, seed_sequence
+from blockmod._types import Ints, Seed
+
+
+def community_levels(
+    network: Network,
+    *,
+    metric: str = "modularity",
+    resolution: float = 1.0,
+    threshold: float | None = None,
+    max_level: int | None = None,
+    refine: bool = True,
+    seed: Seed = None,
+) -> list[Ints]:
+    """Return nested partitions, finest first, by modularity or the constant Potts model ("cpm").
+
+    With `refine` they are the levels of the last round of Leiden's scheme, and every community is
+    connected. Without it they are Louvain's. They end with the first level that gains at most
+    `threshold`.
+    """
+    problem = pose(network, "configuration")
+    if metric == "cpm":
+        problem = problem._replace(mass=np.ones((problem.n, 1)), coupling=np.ones((1, 1)))
+    problem = symmetric(problem, resolution)
+    first, last = kernel_seeds(seed_sequence(seed), 2)
+    leiden, labels = searcher(problem), np.arange(problem.n, dtype=np.int32)
+    if refine:
+        improve_communities(problem, leiden, labels, problem.n, first, 1 - 1 / ROUNDS)
+    leiden.improve(labels, last, problem.n, 1, refining=refine, recording=True)
+    (singletons, before), *levels = leiden.levels
+    scale = 2 if metric == "cpm" else problem.total
+    kept = []
+    for labels, loss in levels[:max_level]:
+        kept.append(labels)
+        if threshold is not None and (before - loss) / scale <= threshold:
+            break
+        before = loss
+    return kept or [singletons]

@@ -1,0 +1,80 @@
+"""The search for the K groups of a matrix, whether it is given or learned."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from blockmod._motifs import MOTIFS
+from blockmod._pattern.problem import Problem, compact
+from blockmod._pattern.units import UnitSearch
+from blockmod._types import Floats, Ints
+
+PASSES = 8
+SWEEPS = 16
+TEMPERATURE = 0.6
+RESTART_WORK = 8000
+MAX_TRIES = 48
+# On a graph this small, restarts alone reach every arrangement.
+FEW_NODES = 40
+
+
+class MatrixSearch:
+    """One search. With `learning`, the pattern is renewed as the nodes move."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        pattern: Floats,
+        resolution: float | Floats,
+        learning: bool,
+        seeds: Iterator[int],
+        depth: float,
+    ) -> None:
+        self.problem, self.pattern, self.resolution = problem, pattern, resolution
+        self.learning, self.seeds, self.depth = learning, seeds, depth
+        self.mover = problem.mover(pattern, resolution, 1, learning)
+        self.sweeps = max(1, round(SWEEPS * depth**0.5))
+        self.tries = problem.tries(RESTART_WORK * depth / 2, MAX_TRIES * depth / 2)
+
+    def from_scratch(self, pins: Ints | None, two_mode: bool) -> tuple[Ints, float]:
+        """Anneal from random labels, and from arrangements of whole clusters; keep the best."""
+        problem = self.problem
+        labels = problem.first_roles.copy() if pins is None else np.maximum(pins, 0)
+        found = []
+        if problem.n > FEW_NODES or two_mode:
+            found += [self._from_clusters(name, labels) for name in ("communities", "bipartite")]
+        score = self.mover.improve(
+            labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, self.tries, True
+        )
+        return self.from_labels(best_of([*found, (labels, score)], problem.total)[0])
+
+    def from_labels(self, labels: Ints) -> tuple[Ints, float]:
+        labels = labels.copy()
+        self.mover.improve(labels, next(self.seeds), PASSES)
+        return labels, self.mover.improve(
+            labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE / 2, self.tries
+        )
+
+    def _from_clusters(self, name: str, start: Ints) -> tuple[Ints, float]:
+        """Move the groups of a free motif as wholes, which single nodes could not do in time."""
+        problem = self.problem
+        free = problem._replace(
+            pinned=np.zeros_like(problem.pinned), first_roles=np.zeros_like(start), split=False
+        )
+        clusters, _ = UnitSearch(free, MOTIFS[name], 1.0, self.seeds, 0.4).from_scratch(None, None)
+        clusters = np.where(problem.pinned, start, len(self.pattern) + clusters)
+        parts, count = compact(2 * clusters + (problem.first_roles > 0))
+        coarse = problem.coarsened(parts, count)
+        labels = np.zeros(count, np.int32)
+        labels[parts] = start
+        tries = coarse.tries(self.depth * problem.size / 2, MAX_TRIES * self.depth / 2)
+        mover = coarse.mover(self.pattern, self.resolution, 1, self.learning)
+        mover.improve(labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, tries, True)
+        labels = labels[parts]
+        return labels, self.mover.improve(labels, next(self.seeds), PASSES)
+
+
+def best_of(found: list[tuple[Ints, float]], total: float) -> tuple[Ints, float]:
+    """The first of the labels whose score is the highest, up to rounding."""
+    top = max(score for _, score in found)
+    return next(item for item in found if item[1] >= top - 1e-13 * (total + abs(top)))

@@ -1,0 +1,71 @@
+"""The checked options of a search for a pattern."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blockmod._checks import effort_level, group_count, one_of
+from blockmod._motifs import MOTIFS, Motif, checked_pattern
+from blockmod._network import Network
+from blockmod._occurrence import require_possible
+from blockmod._summary import checked_resolution, resolve_null
+from blockmod._types import Floats
+
+
+class Question(NamedTuple):
+    """What to look for. It holds no graph, so one question serves every null sample."""
+
+    name: str | None  # a motif's name, "auto", or None for a given matrix
+    matrix: Floats | None  # the given matrix
+    k: int | None
+    null: str
+    resolution: float | Floats
+    learns_resolution: bool
+    effort: float
+
+    @property
+    def motif(self) -> Motif | None:
+        return MOTIFS.get(self.name or "")
+
+
+def ask(
+    network: Network,
+    pattern: Any,
+    k: Any = None,
+    null: str | None = None,
+    resolution: Any = 1,
+    effort: Any = 1.0,
+    check: bool = True,
+) -> Question:
+    """Check the options. Without `check`, a pattern that cannot occur is let through."""
+    null, effort = resolve_null(network, null), effort_level(effort)
+    k = None if k is None else group_count(k, network.n_nodes)
+    pattern = pattern.name if isinstance(pattern, Motif) else pattern
+    name, matrix = None, None
+    if isinstance(pattern, str):
+        name = one_of("pattern", pattern, (*MOTIFS, "auto"))
+    else:
+        matrix = checked_pattern(pattern, k)
+        k = group_count(len(matrix), network.n_nodes)
+
+    learns = isinstance(resolution, str)
+    if learns:
+        if resolution != "auto":
+            raise ValueError(f'resolution must be a number, a matrix or "auto", not {resolution!r}')
+        if matrix is not None and len(np.unique(matrix)) != 2:
+            raise ValueError(
+                'resolution="auto" needs a pattern with two values, one for its dense blocks and '
+                "one for its sparse blocks; give the resolution as a number instead"
+            )
+        resolution = 1.0
+    if k is None and np.ndim(resolution) == 2:
+        k = group_count(len(resolution), network.n_nodes)
+    resolution = checked_resolution(resolution, k)
+    if k is not None and name in MOTIFS:
+        MOTIFS[name].units_in(k)
+    if check and name != "auto":
+        # A learned resolution may end below 1, where the degrees forbid the least.
+        gamma = 0.5 if learns else resolution
+        wanted: Any = name or matrix
+        require_possible(wanted, k=k, null=null, resolution=gamma, directed=network.directed)
+    return Question(name, matrix, k, null, resolution, learns, effort)

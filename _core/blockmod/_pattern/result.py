@@ -1,0 +1,149 @@
+"""The result of a search for a pattern."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from blockmod._frozen import read_only
+from blockmod._motifs import MOTIFS, tile
+from blockmod._network import Network
+from blockmod._pattern.question import Question
+from blockmod._pattern.solve import Answer
+from blockmod._report import Report, count_of
+from blockmod._results import Grouping
+from blockmod._summary import BlockSummary, summarise
+from blockmod._types import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PatternFit(Grouping):
+    """The groups that best show a block pattern.
+
+    Group `unit * len(role_names) + role` has that role in that unit, and units come largest first.
+    A matrix, given or learned, is one unit whose roles are its groups.
+
+    Attributes
+    ----------
+    nodes, labels, communities, blocks
+        As in every result with groups.
+    k : int
+        The number of groups in the pattern, empty ones included.
+    modularity : float
+        The block modularity. For communities at resolution 1, it is twice Newman's.
+    name : str or None
+        The motif's name, "auto" for a learned pattern, or None for a given matrix.
+    pattern : (k, k) array
+        The whole pattern, built on first use.
+    motif : array
+        The pattern of one unit.
+    units, roles : arrays of int
+        The unit of each node, and its role there.
+    n_units : int
+    role_names : tuple of str
+    empty_groups : array of int
+        The groups in which the best fit puts no node.
+    null : str
+    resolution : float or array
+        The one that was used, also when it was learned.
+    """
+
+    modularity: float
+    name: str | None
+    motif: Floats
+    n_units: int
+    null: str
+    resolution: float | Floats
+
+    @cached_property
+    def k(self) -> int:
+        return self.n_units * len(self.motif)
+
+    @cached_property
+    def pattern(self) -> Floats:
+        return read_only(tile(self.motif, self.n_units))
+
+    @cached_property
+    def units(self) -> Ints:
+        return read_only(self.labels // len(self.motif))
+
+    @cached_property
+    def roles(self) -> Ints:
+        return read_only(self.labels % len(self.motif))
+
+    @property
+    def role_names(self) -> tuple[str, ...]:
+        if self.name in MOTIFS:
+            return MOTIFS[self.name].roles
+        return tuple(map(str, range(self.k)))
+
+    @cached_property
+    def empty_groups(self) -> Ints:
+        return read_only(np.flatnonzero(np.bincount(self.labels, minlength=self.k) == 0))
+
+    @cached_property
+    def blocks(self) -> BlockSummary:
+        return summarise(self.network, self.labels, self.k, self.null, self.resolution)
+
+    def _columns(self) -> dict[str, Any]:
+        if self.name not in MOTIFS:
+            return super()._columns()
+        roles = np.array(self.role_names, object)[self.roles]
+        return {**super()._columns(), "unit": self.units, "role": roles}
+
+    def _report(self) -> Report:
+        has_roles = self.name in MOTIFS and len(self.motif) > 1
+        if has_roles:
+            found = f"{count_of(self.n_units, f'{self.name} unit')} ({self.k:,} groups)"
+        elif self.name == "communities":
+            found = f"{self.k:,} {'community' if self.k == 1 else 'communities'}"
+        else:
+            origin = "a learned" if self.name else "the given"
+            found = f"{count_of(self.k, 'group')} in {origin} pattern"
+        setting = f"the {self.null} null"
+        if np.ndim(self.resolution):
+            setting += " with a resolution for each block"
+        elif self.resolution != 1:
+            setting += f" at resolution {self.resolution:.3g}"
+        paragraphs = [f"{found}, with block modularity {self.modularity:.4g} against {setting}."]
+        if empty := len(self.empty_groups):
+            listed = ", ".join(map(str, self.empty_groups[:8])) + ", ..." * (empty > 8)
+            paragraphs.append(f"The best fit leaves {count_of(empty, 'group')} empty: {listed}.")
+        if self.name == "communities":
+            return self._group_table(paragraphs)
+        rows: Any
+        if has_roles:
+            header, names, size = ("unit", "role"), self.role_names, len(self.motif)
+            rows = (
+                (group, group // size, names[group % size], *rest)
+                for group, *rest in self._group_rows()
+            )
+        else:
+            header = ("excess with", "deficit with")
+            rows = (
+                (group, _listed(self.motif[group] > 0), _listed(self.motif[group] < 0), *rest)
+                for group, *rest in self._group_rows()
+            )
+        return Report(paragraphs, ("group", *header, "nodes", "best connected"), rows, self.k)
+
+
+def _listed(chosen: np.ndarray) -> str:
+    return " ".join(map(str, np.flatnonzero(chosen)))
+
+
+def as_result(question: Question, network: Network, answer: Answer) -> PatternFit:
+    motif = answer.matrix if question.matrix is None else question.matrix
+    if question.motif is not None:
+        motif = question.motif.matrix
+    assert motif is not None
+    return PatternFit(
+        network=network,
+        labels=answer.labels,
+        modularity=answer.modularity,
+        name=question.name,
+        motif=motif,
+        n_units=answer.k // len(motif),
+        null=question.null,
+        resolution=answer.resolution,
+    )

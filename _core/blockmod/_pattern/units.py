@@ -1,0 +1,109 @@
+"""The search for several units of a named motif.
+
+A tiling is -1 everywhere, plus 2 on the motif's positive blocks within each unit. The first part
+scores the same for every partition, so only the second is searched, and no K x K table is needed.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from blockmod._motifs import Motif
+from blockmod._pattern import communities
+from blockmod._pattern.problem import Problem, compact
+from blockmod._types import Ints
+from blockmod.kernels.aggregate import block_sums
+from blockmod.kernels.links import orient
+from blockmod.kernels.roles import Roles
+
+ROUNDS = 4
+TOLERANCE = 1e-3
+PASSES = 2
+SWEEPS = 12
+TEMPERATURE = 0.5
+RESTART_WORK = 4000
+MAX_TRIES = 48
+
+
+class UnitSearch:
+    """One search. Each method returns labels and the score of the part that varies."""
+
+    def __init__(
+        self, problem: Problem, motif: Motif, resolution: float, seeds: Iterator[int], depth: float
+    ) -> None:
+        self.problem, self.motif, self.resolution = problem, motif, resolution
+        self.seeds, self.depth = seeds, depth
+        self.size, self.reward = motif.size, motif.matrix + 1
+
+    def from_scratch(self, pins: Ints | None, limit: int | None) -> tuple[Ints, float]:
+        """Find as many units as score best, and then merge them down to the limit, if any."""
+        n = self.problem.n
+        labels = np.arange(n, dtype=np.int32) * self.size + self.problem.first_roles
+        if pins is not None:
+            pinned = np.flatnonzero(pins >= 0)
+            _, first, unit = np.unique(
+                pins[pinned] // self.size, return_index=True, return_inverse=True
+            )
+            labels[pinned] = pinned[first][unit] * self.size + pins[pinned] % self.size
+        if limit is None:
+            return self.from_labels(labels, None)
+        labels, _ = self._climb(labels, n)
+        units, roles = np.divmod(labels, self.size)
+        units = communities.packed(self._held(roles), units, limit, next(self.seeds), self.depth)
+        return self.from_labels(units * self.size + roles, limit)
+
+    def from_labels(self, labels: Ints, limit: int | None) -> tuple[Ints, float]:
+        """Improve labels whose units are below the limit, or else below the number of nodes."""
+        problem, room = self.problem, limit or self.problem.n
+        labels, score = self._climb(labels.copy(), room)
+        tries = int(min(self.depth * RESTART_WORK / problem.size, self.depth * MAX_TRIES))
+        if limit is None and (self.size == 1 or tries == 0):
+            return labels, score
+        # Heat frees the nodes that were settled while there were more units, or other roles.
+        mover, sweeps = self._mover(room), round(SWEEPS * self.depth**0.5)
+        fresh, tries = labels.copy(), max(1, tries // 2)
+        fresh_score = mover.improve(fresh, next(self.seeds), 8, sweeps, TEMPERATURE, tries, True)
+        if fresh_score > score + 1e-12 * problem.total:
+            labels = fresh
+        return labels, mover.improve(labels, next(self.seeds), 8, sweeps, TEMPERATURE, tries)
+
+    def _climb(self, labels: Ints, room: int) -> tuple[Ints, float]:
+        """Alternate moves of single nodes, which may change role, with rounds of Leiden's scheme."""
+        problem = self.problem
+        if self.size == 1:
+            held = self._held(labels)
+            loss = communities.improve_communities(
+                held, communities.searcher(held), labels, room, next(self.seeds), self.depth
+            )
+            return labels, 2 * problem.total * (1 - loss / held.total)
+        mover = self._mover(room)
+        score = mover.improve(labels, next(self.seeds), 1)
+        for _ in range(max(1, round(ROUNDS * self.depth))):
+            units, roles = np.divmod(labels, self.size)
+            if self.motif.sides and not problem.split:
+                roles = self._oriented(units, roles)
+            communities.searcher(self._held(roles)).improve(units, next(self.seeds), room, 1)
+            labels = units * self.size + roles
+            before, score = score, mover.improve(labels, next(self.seeds), PASSES)
+            if score - before <= TOLERANCE / self.depth * problem.total:
+                break
+        return labels, score
+
+    def _mover(self, room: int) -> Roles:
+        return self.problem.mover(self.reward, self.resolution, room)
+
+    def _held(self, roles: Ints) -> Problem:
+        if self.size == 1:
+            return communities.symmetric(self.problem, self.resolution)
+        return communities.with_roles_held(self.problem, roles, self.reward / 2, self.resolution)
+
+    def _oriented(self, units: Ints, roles: Ints) -> Ints:
+        """Exchange the sides of some units, which costs nothing, so that neighbours can merge."""
+        half = self.size // 2
+        units, count = compact(units)
+        starts, columns, weights = block_sums(
+            *self.problem.sides[0], 2 * units + roles // half, 2 * count
+        )
+        turned = orient(starts, columns, weights)
+        turned[units[self.problem.pinned > 0]] = 0
+        return roles ^ (turned[units] * np.int32(half))
