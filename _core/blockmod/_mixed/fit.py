@@ -1,0 +1,102 @@
+"""Fit the general stochastic blockmodel."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from blockmod._checks import effort_level, group_count, positive_number, whole_number
+from blockmod._docs import documented
+from blockmod._mixed.climb import Edges
+from blockmod._mixed.model import MixedModel
+from blockmod._mixed.search import Search, most_groups, score
+from blockmod._mixed.shares import standard_form
+from blockmod._network import Network, require_network
+from blockmod._parallel import check_workers
+from blockmod._seeds import seed_sequence
+from blockmod._types import Seed
+
+
+@documented
+def fit_mixed(
+    G: Network,
+    *,
+    k: int | tuple[int, int] | None = None,
+    max_iter: int = 1000,
+    tol: float = 1e-5,
+    effort: float = 1.0,
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> MixedModel:
+    """Give each node a share in every group, without assuming the type of structure.
+
+    This is the general stochastic blockmodel of Shen, Cheng and Guo, fitted by EM from a hard
+    block model. A weight counts as that much of an edge, and its unit does not matter.
+
+    Parameters
+    ----------
+    {G}
+    k : int or (int, int), optional
+        The number of groups; by default it is chosen from the data. On a directed graph, a pair
+        gives the numbers of sending and of receiving groups.
+    max_iter : int
+        The most iterations in one run of EM. The result's `converged` says if they were enough.
+    tol : float
+        A run ends once ten iterations gain less log-likelihood than this for each unit of
+        weight. With 0, it takes all `max_iter` iterations.
+    {effort}
+    {seed}
+    {n_jobs}
+    {progress}
+
+    Returns
+    -------
+    MixedModel
+
+    Examples
+    --------
+    Two cliques that share node 4:
+
+    >>> import blockmod
+    >>> edges = [(i + shift, j + shift) for shift in (0, 4) for i in range(5) for j in range(i)]
+    >>> model = blockmod.fit_mixed(blockmod.Network.from_edges(edges), k=2, seed=0)
+    >>> model.membership[4].round(2).tolist()
+    [0.5, 0.5]
+    """
+    network = require_network(G)
+    shape = None if k is None else _checked_shape(k, network)
+    max_iter, effort = whole_number("max_iter", max_iter), effort_level(effort)
+    tol = -np.inf if isinstance(tol, Real) and tol == 0 else positive_number("tol", tol)
+    check_workers(n_jobs, progress)
+    root = seed_sequence(seed)
+    edges = Edges(network)
+    search = Search(edges, max_iter, tol, effort, root, n_jobs, progress)
+    scores: dict[Any, float]
+    if shape is None:
+        run, scores = search.choose()
+    else:
+        run = search.fit(shape)
+        scores = {shape[0] if shape[0] == shape[1] else shape: score(edges, run)}
+    parameters = standard_form(edges, run.point)
+    return MixedModel(network, *parameters, run.trace * edges.unit, run.converged, scores)
+
+
+def _checked_shape(k: Any, network: Network) -> tuple[int, int]:
+    counts = k if isinstance(k, tuple | list) else (k, k)
+    if len(counts) != 2:
+        raise ValueError(f"k must be one number of groups or a pair (k_out, k_in), not {k!r}")
+    k_out, k_in = (group_count(count, network.n_nodes) for count in counts)
+    if k_out != k_in and not network.directed:
+        raise ValueError(
+            f"k={k!r} needs a directed graph: in an undirected one, the groups that send are "
+            "those that receive. Pass one number, or direct the edges"
+        )
+    limit = most_groups(network.n_nodes)
+    if max(k_out, k_in) > limit:
+        raise ValueError(
+            f"k={k!r} is past the limit of {limit:,} groups for a mixed model of "
+            f"{network.n_nodes:,} nodes, which keeps a share for every node in every group; "
+            "use fewer groups, or fit_sbm"
+        )
+    return k_out, k_in

@@ -1,0 +1,32 @@
+"""A model for predicting edges: the average of short runs of EM around a fit."""
+
+import numpy as np
+
+from blockmod._mixed.climb import Edges, Point, climb
+from blockmod._mixed.pairs import Factors
+from blockmod._mixed.starts import shaken
+from blockmod._network import Network
+
+MAX_RUNS = 16
+# The runs thin out, down to two, so that each factor keeps to this many numbers.
+MAX_CELLS = 32_000_000
+SHAKE = 0.5
+ITERATIONS = 10
+# Every node is credited with this many more edges, spread as the whole graph's are.
+PRIOR_EDGES = 0.25
+
+
+def smoothed_factors(network: Network, point: Point) -> Factors:
+    edges = Edges(network)
+    n, k = point.receivers.shape
+    n_runs = min(MAX_RUNS, max(2, MAX_CELLS // (n * k)))
+    left, right = np.empty((2, n, n_runs * k), np.float32)
+    for run in range(n_runs):
+        start = shaken(edges, point, SHAKE, seed=run)
+        omega, senders, receivers = climb(edges, start, ITERATIONS, -np.inf, False).point
+        theta = senders * edges.sent[:, None] + PRIOR_EDGES * omega.sum(axis=1)
+        phi = receivers * edges.received[:, None] + PRIOR_EDGES * omega.sum(axis=0)
+        columns = slice(run * k, (run + 1) * k)
+        left[:, columns] = np.einsum("ir,rs->is", theta / theta.sum(axis=0), omega / n_runs)
+        right[:, columns] = phi / phi.sum(axis=0)
+    return Factors(left, right)

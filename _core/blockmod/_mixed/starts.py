@@ -1,0 +1,103 @@
+"""Where EM starts. It stays near its start, which therefore decides the type of structure."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from blockmod._mixed.climb import Edges, Point
+from blockmod._sbm.fit import fit_sbm
+from blockmod._types import Floats, Ints
+
+# A hard partition is a fixed point of EM, so this much of each node is spread over all groups.
+SOFTENING = 0.05
+# EM mends the placing of single nodes, so the hard search need not be thorough.
+HARD_EFFORT = 0.25
+
+
+def hard_labels(edges: Edges, k: int | None, objective: str, effort: float, seed: int) -> Ints:
+    if k == 1:
+        return np.zeros(edges.n, np.int32)
+    network = edges.network
+    if network.outgoing.weights is not None:
+        # Rescaled weights tie in the same places whatever their unit.
+        weights = edges.rescaled(network.outgoing.weights)
+        network = replace(network, outgoing=network.outgoing._replace(weights=weights))
+    effort *= HARD_EFFORT
+    fit = fit_sbm(network, k=k, objective=objective, effort=effort, seed=seed, progress=False)
+    return fit.labels
+
+
+def hard_start(edges: Edges, shape: tuple[int, int], effort: float, seed: int) -> Point:
+    """Soften a hard fit. For a non-square shape, merge a finer fit on each side apart."""
+    k_out, k_in = shape
+    # The two sides may cut across each other, and then each pair of groups is a class of nodes.
+    k = k_out if k_out == k_in else min(k_out * k_in, 3 * max(shape), edges.n)
+    labels = hard_labels(edges, k, "likelihood", effort, seed)
+    if k_out == k_in:
+        return softened(edges, labels, labels, shape)
+    blocks = _block_weights(edges, labels, labels, (k, k))
+    return softened(edges, _merged(blocks, k_out)[labels], _merged(blocks.T, k_in)[labels], shape)
+
+
+def softened(edges: Edges, out_labels: Ints, in_labels: Ints, shape: tuple[int, int]) -> Point:
+    blocks = _block_weights(edges, out_labels, in_labels, shape)
+    senders = _soft_shares(out_labels, shape[0])
+    receivers = senders if in_labels is out_labels else _soft_shares(in_labels, shape[1])
+    return Point(_soft_blocks(blocks, SOFTENING), senders, receivers)
+
+
+def shaken(edges: Edges, point: Point, amount: float, seed: int) -> Point:
+    """Replace about `amount` of each node's shares by noise."""
+    rng = np.random.default_rng(seed)
+
+    def shake(shares: Floats) -> Floats:
+        # Cubing lets a few groups take most of a node's noise, so that some nodes change sides.
+        noise = rng.random(shares.shape, np.float32) ** 3 + np.float32(1e-3)
+        noise *= amount / np.einsum("ir->i", noise)[:, None]
+        return noise + np.float32(1 - amount) * shares
+
+    senders = shake(point.senders)
+    receivers = shake(point.receivers) if edges.directed else senders
+    return Point(_soft_blocks(point.omega, SOFTENING), senders, receivers)
+
+
+def _soft_shares(labels: Ints, k: int) -> Floats:
+    return ((1 - SOFTENING) * np.eye(k) + SOFTENING / k).astype(np.float32).take(labels, axis=0)
+
+
+def _soft_blocks(blocks: Floats, amount: float) -> Floats:
+    # The constant gives a group with no edges a way back in.
+    rows, columns = (blocks.sum(axis) / blocks.sum() + 1e-3 / len(blocks) for axis in (1, 0))
+    omega = (1 - amount) * blocks / blocks.sum() + amount * np.outer(rows, columns)
+    return omega / omega.sum()
+
+
+def _block_weights(
+    edges: Edges, out_labels: Ints, in_labels: Ints, shape: tuple[int, int]
+) -> Floats:
+    cells = out_labels[edges.sources] * shape[1] + in_labels[edges.targets]
+    blocks = np.bincount(cells, edges.weights, shape[0] * shape[1]).reshape(shape).astype(float)
+    return blocks if edges.directed else blocks + blocks.T
+
+
+def _merged(blocks: Floats, k: int) -> Ints:
+    """Merge rows down to k, each time the pair that loses least likelihood. Label each row."""
+    rows, labels = blocks.copy(), np.arange(len(blocks))
+    own = _row_likelihoods(rows)
+    losses = np.array([own[row] + own - _row_likelihoods(rows + rows[row]) for row in labels])
+    np.fill_diagonal(losses, np.inf)
+    for _ in range(len(rows) - k):
+        kept, gone = divmod(int(losses.argmin()), len(rows))
+        labels[labels == gone] = kept
+        rows[kept] += rows[gone]
+        own[kept] = _row_likelihoods(rows[kept])
+        losses[gone] = losses[:, gone] = np.inf
+        others = np.flatnonzero(np.isfinite(losses[kept]))
+        loss = own[kept] + own[others] - _row_likelihoods(rows[others] + rows[kept])
+        losses[kept, others] = losses[others, kept] = loss
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _row_likelihoods(rows: Floats) -> Floats:
+    present = np.maximum(rows, 1e-100)
+    return (rows * np.log(present / present.sum(axis=-1, keepdims=True))).sum(axis=-1)
