@@ -1,0 +1,175 @@
+"""Groups and the edges between them, beside what the null model expects."""
+
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PatchCollection
+from matplotlib.colors import Normalize
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, FancyArrowPatch
+from scipy import sparse
+from scipy.cluster.hierarchy import leaves_list, linkage
+
+from blockmod._plots import style
+from blockmod._report import count_of
+from blockmod._summary import BlockSummary
+from blockmod._types import Floats, Ints
+
+MAX_GROUPS = 250
+POINTS_FOR_A_NUMBER = 26
+
+
+class Shown(NamedTuple):
+    """The largest groups. `contrast` is (observed - expected) / (observed + expected)."""
+
+    names: list[object]
+    sizes: Ints
+    observed: Floats
+    contrast: Floats
+    title: str
+
+
+def block_matrix(ax: Axes, blocks: BlockSummary) -> None:
+    shown = _largest_groups(blocks)
+    k = len(shown.names)
+    ax.imshow(
+        shown.contrast, style.SIGNED, Normalize(-1, 1), extent=(0, k, k, 0), interpolation="nearest"
+    )
+    if k * POINTS_FOR_A_NUMBER <= style.points_along(ax.xaxis):
+        for (row, column), contrast in np.ndenumerate(shown.contrast):
+            colour = "white" if contrast > 0.55 else "black"
+            text = _as_ratio(contrast) if shown.observed[row, column] else "0"
+            ax.text(column + 0.5, row + 0.5, text, c=colour, ha="center", va="center", size=8)
+    for axis in (ax.xaxis, ax.yaxis):
+        style.label_spans(axis, np.ones(k), shown.names)
+    sides = ("sending ", "receiving ") if blocks.directed else ("", "")
+    ax.set(ylabel=f"{sides[0]}group", xlabel=f"{sides[1]}group", title=shown.title)
+    ax.grid(False)
+    _ratio_bar(ax, "observed / expected")
+
+
+def group_graph(ax: Axes, blocks: BlockSummary) -> None:
+    """Groups go on a circle, where they cannot overlap, with similar ones side by side."""
+    shown = _largest_groups(blocks)
+    k = len(shown.names)
+    angles = np.pi - 2 * np.pi * np.argsort(_similar_together(shown.contrast)) / k
+    places = np.column_stack((np.cos(angles), np.sin(angles))) * (k > 1)
+    largest = min(0.22, 0.95 * np.sin(np.pi / max(k, 2)))
+    radii = largest * np.sqrt(np.maximum(shown.sizes / shown.sizes.max(), min(k / 400, 0.4)))
+    n_drawn, n_links = _draw_links(ax, shown, places, radii, blocks.directed)
+    discs = PatchCollection(
+        [Circle(place, radius) for place, radius in zip(places, radii, strict=True)],
+        facecolors=style.SIGNED((shown.contrast.diagonal() + 1) / 2),
+        edgecolors="black",
+        linewidths=min(0.8, 30 / k),
+        zorder=3,
+    )
+    ax.add_collection(discs)
+    labels = [style.short(name) for name in shown.names]
+    size = float(np.clip(2.2 * style.points_along(ax.xaxis) / k, 3, 9))
+    for label, angle, place, radius in zip(labels, angles, places, radii, strict=True):
+        is_left = np.cos(angle) < -1e-9
+        turn = np.degrees(angle) + 180 * is_left if k > 12 else 0
+        outward = place if k > 12 else np.array([0, np.copysign(1, place[1] + 1e-9)])
+        spot = place + outward * (radius + (0.03 if k > 12 else 0.07))
+        side = "center" if k <= 12 else "right" if is_left else "left"
+        ax.text(
+            *spot,
+            label,
+            size=size,
+            rotation=turn,
+            rotation_mode="anchor",
+            ha=side,
+            va="center",
+            **style.AS_TYPED,
+        )
+    reach = 1.12 + largest + (k > 12) * 0.004 * size * max(map(len, labels))
+    title = shown.title + f"\nthe {n_drawn:,} heaviest of {n_links:,} links" * (n_drawn < n_links)
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", title=title)
+    ax.set_axis_off()
+    _ratio_bar(ax, "inside a group: observed / expected")
+
+
+def _draw_links(
+    ax: Axes, shown: Shown, places: Floats, radii: Floats, directed: bool
+) -> tuple[int, int]:
+    k = len(places)
+    between = shown.observed * (1 - np.eye(k)) if directed else np.triu(shown.observed, 1)
+    n_links = int(np.count_nonzero(between))
+    heaviest = np.argsort(-between, axis=None, kind="stable")[: min(n_links, max(60, 2 * k))]
+    thickest = float(np.clip(60 / k, 1.2, 7))
+    points = style.points_along(ax.xaxis) / 2.3
+    for row, column in zip(*np.unravel_index(heaviest[::-1], (k, k)), strict=True):
+        start, end = places[row], places[column]
+        width = thickest * max(np.sqrt(between[row, column] / between.max()), 0.1)
+        is_excess = shown.contrast[row, column] > 0
+        # Links bow towards the centre, so that those between neighbours stay in sight.
+        turn = start[0] * end[1] - start[1] * end[0]
+        bow = 0.5 * turn * min(k / 20, 1) + np.sign(turn) * (k > 12) * 0.25 / np.hypot(
+            *(end - start)
+        )
+        link = FancyArrowPatch(
+            tuple(start),
+            tuple(end),
+            arrowstyle="-|>" if directed else "-",
+            connectionstyle=f"arc3,rad={-bow + 0.12 * directed}",
+            mutation_scale=4 + 2.5 * width,
+            shrinkA=0,
+            shrinkB=(radii[column] * points + width) * directed,
+            linewidth=width,
+            joinstyle="miter",
+            color=style.BLUE if is_excess else "#C4C4C4",
+            zorder=1 + is_excess,
+        )
+        ax.add_artist(link)
+    keys = {"more than expected": style.BLUE, "no more than expected": "#C4C4C4"}
+    ax.legend(
+        handles=[Line2D([], [], c=colour, lw=3, label=label) for label, colour in keys.items()],
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0.02),
+        ncols=2,
+        frameon=False,
+        fontsize=style.LABEL_SIZE,
+    )
+    return len(heaviest), n_links
+
+
+def _largest_groups(blocks: BlockSummary) -> Shown:
+    groups = np.sort(np.argsort(-blocks.sizes, kind="stable")[:MAX_GROUPS])
+    indptr, indices, weights = blocks.sparse
+    matrix = sparse.csr_array((weights, indices, indptr), shape=(blocks.k, blocks.k), copy=True)
+    observed = matrix[groups][:, groups].toarray()
+    resolution = np.broadcast_to(blocks.resolution, matrix.shape)[np.ix_(groups, groups)]
+    expected = np.maximum(
+        resolution * (blocks.senders[:, groups].T @ blocks.receivers[:, groups]), 0
+    )
+    both = observed + expected
+    title = count_of(blocks.k, "group")
+    title = title if len(groups) == blocks.k else f"The {len(groups)} largest of {title}"
+    return Shown(
+        names=[blocks.names[group] for group in groups],
+        sizes=blocks.sizes[groups],
+        observed=observed,
+        contrast=(observed - expected) / np.where(both > 0, both, 1),
+        title=f"{title} against the {blocks.null} null",
+    )
+
+
+def _similar_together(contrast: Floats) -> Ints:
+    if len(contrast) < 4:
+        return np.arange(len(contrast))
+    distances = (2 - contrast - contrast.T)[np.triu_indices(len(contrast), 1)]
+    return leaves_list(linkage(np.maximum(distances, 0), "average", optimal_ordering=True))
+
+
+def _as_ratio(contrast: float) -> str:
+    ratio = (1 + contrast) / max(1 - contrast, 1e-9)
+    return ">999" if ratio > 999 else f"{ratio:.{2 if ratio < 10 else 0}f}"
+
+
+def _ratio_bar(ax: Axes, label: str) -> None:
+    bar = style.colour_bar(ax, ScalarMappable(Normalize(-1, 1), style.SIGNED), label)
+    ratios = np.array([0, 0.2, 0.5, 1, 2, 5, 20])
+    bar.set_ticks(((ratios - 1) / (ratios + 1)).tolist(), labels=[f"{x:g}" for x in ratios])
