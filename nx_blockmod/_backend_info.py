@@ -2,6 +2,26 @@
 
 from typing import Any
 
+_WEIGHTS = "Weights must be finite and not negative."
+_SEARCH = (
+    f"{_WEIGHTS} Every community is connected. One seed gives one answer, but not the answer that "
+    "networkx gives for that seed."
+)
+_NOTES = {
+    "modularity": f"{_WEIGHTS} A graph with no edges scores 0.",
+    "partition_quality": "Time is linear in the edges, however many communities there are.",
+    "louvain_communities": _SEARCH,
+    "louvain_partitions": _SEARCH,
+    "leiden_communities": _SEARCH,
+    "leiden_partitions": _SEARCH,
+}
+
 
 def get_info() -> dict[str, Any]:
-    return {"backend_name": "blockmod", "project": "blockmod", "package": "nx_blockmod"}
+    return {
+        "backend_name": "blockmod",
+        "project": "blockmod",
+        "package": "nx_blockmod",
+        "short_summary": "Compiled community detection and block models.",
+        "functions": {name: {"additional_docs": note} for name, note in _NOTES.items()},
+    }

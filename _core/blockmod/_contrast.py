@@ -60,11 +60,6 @@ class Contrast:
         higher = self.rates > factor * self.rates.diagonal()[:, None]
         return higher & (score > min(self.bar, NOISE))
 
-    def insides_differ(self) -> Bools:
-        """Whether the rates inside each two groups clearly differ."""
-        inside, expected = self.observed.diagonal() / 2, self.expected.diagonal() / 2
-        return split_score(inside[:, None], expected[:, None], inside, expected) > NOISE
-
 
 def contrast(blocks: BlockSummary, by: str, *, symmetric: bool) -> Contrast:
     """Compare a summary with its degrees or its density; if symmetric, ignoring direction."""
@@ -81,8 +76,10 @@ def contrast(blocks: BlockSummary, by: str, *, symmetric: bool) -> Contrast:
     variance = np.ones_like(expected)
     if by == "degrees":
         sent, received = (side[groups] / blocks.total for side in blocks.strengths)
+        if symmetric:
+            sent = received = (sent + received) / 2
         variance = np.outer(1 - sent, 1 - received)
-        if symmetric and not blocks.directed:
+        if symmetric:
             variance += np.outer(sent, received) * (1 - np.eye(len(groups)))
     if symmetric:
         variance *= 1 + np.eye(len(groups))

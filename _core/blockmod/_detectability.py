@@ -27,7 +27,8 @@ class Inequality:
         The groups that send and receive.
     null : str
     left, right : float
-        The two sides. Under the configuration null they are products of block weights; under
+        The two sides. Under the configuration null they are products of block weights (or of
+        shares, where weights are so extreme that products would overflow); under
         Erdos-Renyi, the block's share of the weight and of the node pairs; under the bipartite
         null, the observed and expected weight.
     holds : bool
@@ -76,10 +77,11 @@ def sides(
         expected = gamma * predicted_at((blocks.senders, blocks.receivers), rows, columns)
         scale = blocks.total if blocks.null == "erdos_renyi" else 1
         return observed / scale, expected / scale
-    sent, received = blocks.strengths[0][rows], blocks.strengths[1][columns]
-    with np.errstate(over="ignore"):
-        left = observed * (blocks.total - sent - received + observed)
-        return left, (sent - observed) * (received - observed) + (gamma - 1) * sent * received
+    unit = 1 if 1e-100 < blocks.total < 1e100 else blocks.total
+    sent, received = blocks.strengths[0][rows] / unit, blocks.strengths[1][columns] / unit
+    weight = observed / unit
+    left = weight * (blocks.total / unit - sent - received + weight)
+    return left, (sent - weight) * (received - weight) + (gamma - 1) * sent * received
 
 
 def inequality(

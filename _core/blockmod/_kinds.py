@@ -73,14 +73,14 @@ def read_kind(blocks: BlockSummary, by: str = "degrees") -> Reading:
     """
     both_ways = contrast(blocks, one_of("by", by, PREFERENCE), symmetric=True)
     arcs = contrast(blocks, by, symmetric=False) if blocks.directed else both_ways
-    if not (arcs.signs.any() or both_ways.signs.any()):
+    if not arcs.signs.any():
         return Reading("none", arcs.signs, {}, ())
     if blocks.second_mode is not None:
         second = blocks.second_mode[0, arcs.groups]
         shares, order = _read_two_modes(both_ways, second, by)
     else:
         shares, order = _read_one_mode(both_ways, by)
-        if blocks.directed and (flow := _read_flow(arcs, shares, by)):
+        if blocks.directed and (flow := _read_flow(blocks, arcs, shares, by)):
             shares, order = flow
     return Reading(_decide(shares), arcs.signs, shares, tuple(arcs.groups[order].tolist()))
 
@@ -104,10 +104,10 @@ def _read_one_mode(table: Contrast, by: str) -> tuple[dict[str, float], Ints]:
     # A cohesive group stays a community unless most of its edges go to partners that it prefers.
     outward = ~cohesive | ((table.observed * prefers).sum(axis=1) > table.observed.sum(axis=1) / 2)
     prefers &= outward[:, None]
-    # A core's excess is slight when its unit is much of the graph, but it still stands out
-    # from its periphery.
-    core = cohesive | ((table.scores.diagonal() > 1) & table.insides_differ())
-    leans = prefers & core & (inner > factor * inner[:, None])
+    # A core's excess is slight when its unit is much of the graph, so a well-filled group
+    # needs only to have one.
+    core = cohesive | ((inner > 1) & (table.observed.diagonal() > 2 * NOISE**2))
+    leans = prefers & core & (inner > (np.where(cohesive, factor, 1.25) * inner)[:, None])
     cored = leans | leans.T
     apart = ~cohesive[:, None] & ~cohesive & (excess > 0)
     opposed = ((prefers & prefers.T) | apart) & ~cored
@@ -197,7 +197,7 @@ def _is_graded(between: Floats, row_sizes: Ints, column_sizes: Ints) -> bool:
 
 
 def _read_flow(
-    arcs: Contrast, shares: dict[str, float], by: str
+    blocks: BlockSummary, arcs: Contrast, shares: dict[str, float], by: str
 ) -> tuple[dict[str, float], Ints] | None:
     """A hierarchy or a cycle, if most of the weight between groups runs one way."""
     there, back = arcs.observed, arcs.observed.T
@@ -210,8 +210,10 @@ def _read_flow(
     if share < 0.5 or flow.sum() < 0.08 * there.sum():
         return None
     # Hubs draw more than they return in any graph. Beyond the degrees, the way back is emptier.
-    returned, due = back[one_way].sum(), (arcs.rates * arcs.expected.T)[one_way].sum()
-    if by == "degrees" and returned > 0.6 * due and shares.get("bipartite", 0) < 0.5:
+    table = arcs if by == "degrees" else contrast(blocks, "degrees", symmetric=False)
+    returned, due = back[one_way].sum(), (table.rates * table.expected.T)[one_way].sum()
+    cohesion = shares.get("communities", 0) + shares.get("core_periphery", 0)
+    if returned > 0.6 * due and cohesion > 0.5:
         return None
     kind, order = _flow_order(flow)
     return {kind: 1.0}, order

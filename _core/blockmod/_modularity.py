@@ -30,6 +30,27 @@ def score(blocks: BlockSummary, pattern: Motif | Floats) -> float:
     return float((observed - blocks.resolution * expected) / blocks.total)
 
 
+def newman_modularity(blocks: BlockSummary) -> float:
+    """The excess inside the groups, over the total weight."""
+    expected = blocks.resolution * np.vdot(blocks.senders, blocks.receivers)
+    return float((_inside(blocks) - expected) / blocks.total)
+
+
+def coverage_and_performance(blocks: BlockSummary) -> tuple[float, float]:
+    """The share of edges inside groups, and of pairs that are linked inside or unlinked between.
+
+    The summary must be of an unweighted graph.
+    """
+    n, inside = int(blocks.sizes.sum()), _inside(blocks)
+    unlinked_between = n * n - int(blocks.sizes @ blocks.sizes) - (blocks.total - inside)
+    return inside / blocks.total, (inside + unlinked_between) / max(n * (n - 1), 1)
+
+
+def _inside(blocks: BlockSummary) -> float:
+    assert blocks.sparse.weights is not None
+    return float(blocks.sparse.weights[blocks.sparse.rows() == blocks.sparse.indices].sum())
+
+
 @documented
 def block_modularity(
     G: Network,

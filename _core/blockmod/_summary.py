@@ -32,7 +32,8 @@ def resolve_null(network: Network, null: str | None) -> str:
     if one_of("null", null, NULLS) == "bipartite" and not network.two_mode:
         raise ValueError(
             'null="bipartite" needs a two-mode graph: one from Network.from_biadjacency, or with '
-            "a 0/1 node attribute (`bipartite` in networkx, `type` in igraph) that every edge crosses"
+            "a 0/1 node attribute (`bipartite` in networkx, `type` in igraph) that every edge "
+            "crosses"
         )
     return null
 
