@@ -48,7 +48,9 @@ def as_table(network: Network, weighted: bool) -> Network:
         rows = sorted_rows(network.n_nodes, rows.rows(), rows.indices, rows.weights, False)
     if not rows.is_simple():
         starts = rows.run_starts()
-        sums = np.add.reduceat(np.ones(len(rows.indices)) if rows.weights is None else rows.weights, starts)
+        sums = np.add.reduceat(
+            np.ones(len(rows.indices)) if rows.weights is None else rows.weights, starts
+        )
         kept = rows.rows()[starts] != rows.indices[starts]
         indptr = np.searchsorted(starts[kept], rows.indptr).astype(np.int32)
         rows = Adjacency(indptr, rows.indices[starts[kept]], sums[kept])

@@ -3,21 +3,13 @@
 import numpy as np
 
 from blockmod._network import Network
-from blockmod._nulls.chain import (
-    MIN_SWEEPS,
-    Chain,
-    Mixing,
-    is_forced,
-    make_chain,
-    measure_mixing,
-    stubs_are_forced,
-)
+from blockmod._nulls.chain import Chain, StubChain
 from blockmod._nulls.links import Edges, Links, joined, links_and_loops, next_seed, pair_keys
+from blockmod._nulls.mixing import MIN_SWEEPS, STILL, Mixing, measure_mixing, quickest_chain
 from blockmod._nulls.weights import StrengthKeeper, strengths_fix_weights
 from blockmod._types import Ints
 from blockmod.kernels.rewire import exchange_peers
 
-STILL = Mixing(0, settled=True, moved=False)
 # Past this share of repeated edges, parallel edges are counts on a crowded set of pairs.
 CROWDED = 0.25
 
@@ -34,11 +26,12 @@ class FixedDegrees:
             self.one_member = True
             return
         self.chain, self.links, self.mixing, forced = _choose_chain(network, links)
-        self.peers = _peers(network, self.chain)
         self.turns_triangles = network.directed and not network.two_mode and not forced
         edges = links.expand(links.pairs)
         varied = links.weights is not None and np.ptp(links.weights) > 0
         self.one_member = forced and (not varied or strengths_fix_weights(network, edges))
+        if self.turns_triangles or varied:
+            self.peers = _peers(network, self.chain)
         if links.weights is not None and varied and not self.one_member:
             self.keeper = StrengthKeeper(network, edges, links.weights, *self.peers)
 
@@ -61,33 +54,34 @@ class FixedDegrees:
 def _choose_chain(network: Network, links: Links) -> tuple[Chain, Links, Mixing, bool]:
     """Return the chain, the links in its order, its length, and whether it has only one state."""
     if links.counts is None:
-        chain, _ = _chain_of(network, links.pairs, None, simple=True)
-        forced = all(is_forced(run, chain.n, chain.ordered) for run in chain.runs())
-        return chain, links, STILL if forced else measure_mixing(chain), forced
+        chain, _ = _chain_of(Chain, network, links)
+        if chain.is_forced():
+            return chain, links, STILL, True
+        chain, mixing = quickest_chain(chain)
+        return chain, links, mixing, False
     singles = Links(links.expand(links.pairs), None, links.weights)
-    stubs, _ = _chain_of(network, singles.pairs, None, simple=False)
-    if all(stubs_are_forced(run, stubs.n, stubs.ordered) for run in stubs.runs()):
+    stubs, _ = _chain_of(StubChain, network, singles)
+    if stubs.is_forced():
         return stubs, singles, STILL, True
     if not _is_crowded(links, stubs):
         # Moving bundles whole keeps a few stray duplicates from licensing many among the hubs.
-        chain, order = _chain_of(network, links.pairs, links.counts, simple=True)
+        chain, order = _chain_of(Chain, network, links)
         mixing = measure_mixing(chain)
         if mixing.moved:
             return chain, Links(chain.start, links.counts[order], links.weights), mixing, False
     return stubs, singles, measure_mixing(stubs), False
 
 
-def _chain_of(
-    network: Network, pairs: Ints, counts: Ints | None, simple: bool
-) -> tuple[Chain, Ints]:
+def _chain_of(rule: type[Chain], network: Network, links: Links) -> tuple[Chain, Ints]:
     """Links trade ends only if they hold as many edges and leave the same mode."""
+    pairs, counts, _ = links
     kinds = np.zeros(len(pairs), np.int32) if counts is None else 2 * counts
     if network.modes is not None:
         kinds += network.modes[pairs[:, 0]]
     order = np.argsort(kinds, kind="stable")
     ordered = network.directed or network.two_mode
-    chain = make_chain(pairs.take(order, axis=0), kinds[order], network.n_nodes, ordered, simple)
-    return chain, order
+    bounds = np.flatnonzero(np.diff(kinds[order], prepend=-1, append=-1)).astype(np.int32)
+    return rule(pairs.take(order, axis=0), bounds, network.n_nodes, ordered), order
 
 
 def _is_crowded(links: Links, stubs: Chain) -> bool:
@@ -107,7 +101,7 @@ def _peers(network: Network, chain: Chain) -> tuple[Ints, Ints]:
     """
     marks = np.random.SeedSequence(0).generate_state(2 * len(chain.bounds), np.uint64)
     signatures = np.zeros(network.n_nodes, np.uint64)
-    for index, run in enumerate(chain.runs()):
+    for index, run in enumerate(chain.runs(chain.start)):
         for side in (0, 1):
             np.add.at(signatures, run[:, side], marks[2 * index + side * chain.ordered])
     nodes = np.argsort(signatures, kind="stable")

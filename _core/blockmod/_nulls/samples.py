@@ -2,17 +2,22 @@
 
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
+import joblib
 import numpy as np
 
 from blockmod._checks import whole_number
 from blockmod._docs import documented
 from blockmod._network import Network, require_network
 from blockmod._nulls.model import NullModel
-from blockmod._nulls.statistics import null_statistics
-from blockmod._parallel import check_workers
+from blockmod._nulls.statistics import Job, map_samples
+from blockmod._parallel import check_workers, run_tasks
 from blockmod._seeds import seed_sequence
-from blockmod._types import Seed
+from blockmod._types import Floats, Seed
+
+# The edges and nodes of all the samples that may wait to be read.
+ROUND_SIZE = 2_000_000
 
 
 @documented
@@ -54,6 +59,18 @@ def null_samples(
     >>> list(blockmod.null_samples(ring, 2, seed=1))
     [Network(8 nodes, 8 edges, undirected), Network(8 nodes, 8 edges, undirected)]
     """
+    return draw_samples(G, n_samples, null, seed, n_jobs, progress)
+
+
+def draw_samples(
+    G: Network,
+    n_samples: int,
+    null: str | None,
+    seed: Seed,
+    n_jobs: int | None,
+    progress: bool | None,
+) -> Iterator[Network]:
+    """The body of `null_samples` in all three packages. It checks at once, and draws lazily."""
     network = require_network(G)
     n_samples = whole_number("n_samples", n_samples, 0)
     check_workers(n_jobs, progress)
@@ -61,28 +78,38 @@ def null_samples(
     model = NullModel(network, null)
     if model.one_member:
         warnings.warn(
-            f"no other graph keeps {model.keeps}, so every sample equals the graph", stacklevel=2
+            f"no other graph keeps {model.keeps}, so every sample equals the graph", stacklevel=3
         )
     elif not model.settled:
         warnings.warn(
             "the degrees leave so few edges free that rewiring does not fully mix; "
             "the samples lean towards the graph",
-            stacklevel=2,
+            stacklevel=3,
         )
-    return _draw(model, n_samples, root, n_jobs, progress)
+    samples = _in_rounds(Job(model, _itself, False), n_samples, root, n_jobs)
+    # One step for each sample gives the bar its length, and this list of them takes no memory.
+    steps: Any = np.broadcast_to(np.fromiter([samples], object), (n_samples, 1))
+    return run_tasks(next, steps, n_jobs=1, progress=progress, title="null samples")
 
 
-def _draw(
-    model: NullModel,
-    n_samples: int,
-    root: np.random.SeedSequence,
-    n_jobs: int | None,
-    progress: bool | None,
+def _in_rounds(
+    job: Job, n_samples: int, root: np.random.SeedSequence, n_jobs: int | None
 ) -> Iterator[Network]:
-    return null_statistics(
-        model, _itself, n_samples, root, n_jobs=n_jobs, progress=progress, title="null samples"
-    )
+    """Workers do not wait for their reader, so each round asks only for what memory should hold."""
+    network = job.model.network
+    size = ROUND_SIZE // (network.n_edges + network.n_nodes + 1000)
+    size = max(size, joblib.effective_n_jobs(n_jobs))
+    stream = np.random.PCG64(root)
+    for start in range(0, n_samples, size):
+        seeds = stream.random_raw(2 * min(size, n_samples - start)).tolist()
+        yield from map_samples(job, seeds, n_jobs, False, "")
 
 
 def _itself(sample: Network, seed: int) -> Network:
     return sample
+
+
+def plain_numbers(weights: Floats) -> list[float]:
+    """Weights for a host's graph. Counts come back as integers."""
+    are_whole = weights.max(initial=0) < 2**53 and (weights == weights.round()).all()
+    return (weights.astype(np.int64) if are_whole else weights).tolist()

@@ -1,8 +1,8 @@
 """A statistic over null samples, and where an observed value stands among the results."""
 
 import math
+import warnings
 from collections.abc import Callable, Generator
-from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -43,14 +43,28 @@ def null_statistics(
     """
     check_workers(n_jobs, progress)
     seeds = kernel_seeds(root, 2 * n_samples)
-    job = _Job(model, statistic, bare)
-    largest = BATCH_EDGES // (model.network.n_edges + 50)
+    return map_samples(Job(model, statistic, bare), seeds, n_jobs, progress, title)
+
+
+def map_samples(
+    job: "Job", seeds: list[int], n_jobs: int | None, progress: bool | None, title: str
+) -> Generator[Any, None, None]:
+    """Run the job on two seeds a sample: one for the sample, and one for the statistic."""
+    largest = BATCH_EDGES // (job.model.network.n_edges + 50)
     tasks, start = [], 0
-    while start < n_samples:
+    while 2 * start < len(seeds):
         stop = start + max(1, min(largest, int(start * BATCH_SHARE)))
         tasks.append((job, tuple(seeds[2 * start : 2 * stop])))
         start = stop
-    return _flatten(run_tasks(_run_batch, tasks, n_jobs=n_jobs, progress=progress, title=title))
+    batches: Any = run_tasks(_run_batch, tasks, n_jobs=n_jobs, progress=progress, title=title)
+    try:
+        for batch in batches:
+            yield from batch
+    finally:
+        # Stopping early is by design here, but joblib warns of the tasks that it cancels.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", category=UserWarning, module="joblib")
+            batches.close()
 
 
 def reaches(observed: ArrayLike, values: ArrayLike) -> Bools:
@@ -83,7 +97,7 @@ def z_score(observed: float, null_values: ArrayLike) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class _Job:
+class Job:
     """What all the batches share, the graph included."""
 
     model: NullModel
@@ -96,16 +110,10 @@ class _Job:
         return 1024 + 32 * self.model.network.n_edges
 
 
-def _run_batch(job: _Job, seeds: tuple[int, ...]) -> list[Any]:
+def _run_batch(job: Job, seeds: tuple[int, ...]) -> list[Any]:
     draw = job.model.edge_lists.draw if job.bare else job.model.draw
     values = []
     for for_sample, for_statistic in zip(seeds[::2], seeds[1::2], strict=True):
         check()
         values.append(job.statistic(draw(for_sample), for_statistic))
     return values
-
-
-def _flatten(batches: Any) -> Generator[Any, None, None]:
-    with closing(batches):
-        for batch in batches:
-            yield from batch

@@ -146,7 +146,7 @@ def swap_simple(i32[:, ::1] edges, const i32[::1] bounds, i64 n, bint ordered, i
                 sweep(table, &edges[0, 0], &bounds[0], runs, refill, &seed, &work, <i64>0)
 
 
-def swap_stubs(i32[:, ::1] edges, const i32[::1] bounds, i64 n, bint ordered, i64 sweeps, u64 seed):
+def swap_stubs(i32[:, ::1] edges, const i32[::1] bounds, bint ordered, i64 sweeps, u64 seed):
     """Swap edges without making a loop. Pairs may repeat."""
     cdef i32* ends
     cdef i32 run, m, edge, own, other, third

@@ -1,4 +1,14 @@
 from blockmod._types import Floats, Ints
 
-def draw_effects(indptr: Ints, indices: Ints, values: Floats, effects: Floats, priors: Floats, noise: float, normals: Floats) -> None: ...
-def approach_strengths(edges: Ints, weights: Floats, surplus: Floats, scales: Floats, sweeps: int, seed: int) -> None: ...
+def draw_effects(
+    indptr: Ints,
+    indices: Ints,
+    values: Floats,
+    effects: Floats,
+    priors: Floats,
+    noise: float,
+    normals: Floats,
+) -> None: ...
+def approach_strengths(
+    edges: Ints, weights: Floats, surplus: Floats, scales: Floats, sweeps: int, seed: int
+) -> None: ...

@@ -1,0 +1,83 @@
+"""How long rewiring must run, measured for each graph."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from blockmod._nulls.chain import Chain, TradeChain
+from blockmod._nulls.links import next_seed
+from blockmod.kernels.interrupt import check
+
+MIN_SWEEPS = 4
+# A chain has mixed once the second half of its run took it less than this much further away.
+SETTLED = 0.01
+# Trial chains are repeated until they hold this many edges, which steadies the measurement.
+TRIAL_EDGES = 8192
+MAX_TRIALS = 32
+# The limit of work for a sample, in swaps, is the larger of these two.
+MAX_WORK = 2**24
+MAX_WORK_PER_EDGE = 64
+# Swaps that need more sweeps than this give way to trades, if the matrix has few words an edge.
+SLOW_SWEEPS = 8
+MAX_WORDS_PER_EDGE = 2
+
+
+class Mixing(NamedTuple):
+    sweeps: int
+    # False if the trials were still drifting away from the graph at the limit of work.
+    settled: bool
+    moved: bool
+
+
+STILL = Mixing(0, settled=True, moved=False)
+
+
+def quickest_chain(swaps: Chain) -> tuple[Chain, Mixing]:
+    """Choose between swaps and trades for a simple graph."""
+    trades = TradeChain(swaps.start, swaps.bounds, swaps.n, swaps.ordered)
+    if trades.sweep_cost() > MAX_WORDS_PER_EDGE * len(swaps.start):
+        return swaps, measure_mixing(swaps)
+    mixing = measure_mixing(swaps, SLOW_SWEEPS)
+    if mixing.settled and mixing.moved and mixing.sweeps <= 2 * SLOW_SWEEPS:
+        return swaps, mixing
+    return trades, measure_mixing(trades)
+
+
+def measure_mixing(chain: Chain, limit: int | None = None) -> Mixing:
+    """Run trial chains, with seeds of their own, until they stop drifting from the graph.
+
+    The drift dies away geometrically, so if 1% of it is left at half time, 0.01% is left at the
+    end. A sample's length is fixed beforehand: stopping on what it has done would bias it.
+    """
+    m, cost = len(chain.start), chain.sweep_cost()
+    # After 32 m sweeps, any two edges have met many times.
+    limit = limit or min(max(MAX_WORK, MAX_WORK_PER_EDGE * m) // cost, 32 * m)
+    trials = np.repeat(chain.start[None], min(-(-TRIAL_EDGES // m), MAX_TRIALS), axis=0)
+    distances: dict[float, int] = {}
+    done = seed = 0
+    for sweeps in _lengths(limit):
+        for trial in trials:
+            seed = next_seed(seed)
+            chain.advance(trial, sweeps - done, seed)
+            check()
+        done, distances[sweeps] = sweeps, chain.distance(trials)
+        if _has_settled(distances, sweeps, len(trials)):
+            # Few moved edges make a noisy measurement, which may have ended the trials early.
+            margin = 1 if distances[sweeps] > 4000 else 2 if distances[sweeps] > 400 else 4
+            return Mixing(sweeps * margin, True, True)
+    return Mixing(done, False, True) if any(distances.values()) else Mixing(MIN_SWEEPS, True, False)
+
+
+def _has_settled(distances: dict[float, int], sweeps: int, n_trials: int) -> bool:
+    # A mixed trial has lost at least one edge on average, so a pause well short of that is luck.
+    has_moved = 2 * distances[sweeps] >= n_trials
+    return has_moved and distances[sweeps] <= (1 + SETTLED) * distances.get(sweeps / 2, 0)
+
+
+def _lengths(limit: int) -> Iterator[int]:
+    """2, 3, 4, 6, 8, 12 and so on, so that half of a length is an earlier one."""
+    power = MIN_SWEEPS // 2
+    while power <= limit:
+        yield from (length for length in (power, power * 3 // 2) if length <= limit)
+        power *= 2
