@@ -31,12 +31,14 @@ PLANTED = {
     "tripartite": ("bipartite", [60] * 3, 0.2 - 0.19 * np.eye(3), False),
     "core-periphery and a community": (
         "core_periphery",
-        [30, 90, 60],
+        [30, 60, 110],
         [[0.7, 0.35, 0.01], [0.35, 0.02, 0.01], [0.01, 0.01, 0.25]],
         False,
     ),
     "cycle": ("cycle", [50] * 4, 0.01 + 0.2 * np.roll(np.eye(4), 1, axis=1), True),
     "hierarchy": ("hierarchy", [50] * 4, 0.01 + 0.2 * np.eye(4, k=1), True),
+    "transitive hierarchy": ("hierarchy", [50] * 3, 0.01 + 0.2 * np.tri(3, k=-1), True),
+    "transitive hierarchy of communities": ("hierarchy", [50] * 4, 0.01 + 0.2 * np.tri(4), True),
     "hierarchy of communities": (
         "hierarchy",
         [60] * 3,

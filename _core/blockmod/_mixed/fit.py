@@ -7,9 +7,10 @@ import numpy as np
 
 from blockmod._checks import effort_level, group_count, positive_number, whole_number
 from blockmod._docs import documented
+from blockmod._mixed.choice import choose_groups, score
 from blockmod._mixed.climb import Edges
 from blockmod._mixed.model import MixedModel
-from blockmod._mixed.search import Search, most_groups, score
+from blockmod._mixed.search import Search, most_groups
 from blockmod._mixed.shares import standard_form
 from blockmod._network import Network, require_network
 from blockmod._parallel import check_workers
@@ -74,7 +75,7 @@ def fit_mixed(
     search = Search(edges, max_iter, tol, effort, root, n_jobs, progress)
     scores: dict[Any, float]
     if shape is None:
-        run, scores = search.choose()
+        run, scores = choose_groups(search)
     else:
         run = search.fit(shape)
         scores = {shape[0] if shape[0] == shape[1] else shape: score(edges, run)}

@@ -35,12 +35,12 @@ def hard_start(edges: Edges, shape: tuple[int, int], effort: float, seed: int) -
     labels = hard_labels(edges, k, "likelihood", effort, seed)
     if k_out == k_in:
         return softened(edges, labels, labels, shape)
-    blocks = _block_weights(edges, labels, labels, (k, k))
+    blocks = block_weights(edges, labels, labels, (k, k))
     return softened(edges, _merged(blocks, k_out)[labels], _merged(blocks.T, k_in)[labels], shape)
 
 
 def softened(edges: Edges, out_labels: Ints, in_labels: Ints, shape: tuple[int, int]) -> Point:
-    blocks = _block_weights(edges, out_labels, in_labels, shape)
+    blocks = block_weights(edges, out_labels, in_labels, shape)
     senders = _soft_shares(out_labels, shape[0])
     receivers = senders if in_labels is out_labels else _soft_shares(in_labels, shape[1])
     return Point(_soft_blocks(blocks, SOFTENING), senders, receivers)
@@ -72,7 +72,7 @@ def _soft_blocks(blocks: Floats, amount: float) -> Floats:
     return omega / omega.sum()
 
 
-def _block_weights(
+def block_weights(
     edges: Edges, out_labels: Ints, in_labels: Ints, shape: tuple[int, int]
 ) -> Floats:
     cells = out_labels[edges.sources] * shape[1] + in_labels[edges.targets]
