@@ -1,0 +1,1 @@
+"""Verdicts: whether a structure is more than chance, and what to call it."""

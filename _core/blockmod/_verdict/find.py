@@ -1,0 +1,117 @@
+"""One call for what structure a graph has, and whether its degrees explain it."""
+
+import numpy as np
+
+from blockmod._checks import effort_level, whole_number
+from blockmod._docs import documented
+from blockmod._network import Network, require_network, unweighted
+from blockmod._nulls.model import NullModel
+from blockmod._parallel import check_workers
+from blockmod._sbm.edges import read_edges
+from blockmod._seeds import seed_sequence
+from blockmod._types import Floats, Seed
+from blockmod._verdict import naming
+from blockmod._verdict.sampling import (
+    FIRST_SAMPLES,
+    LEVEL,
+    MAX_SAMPLES,
+    Sampler,
+    joint_p_value,
+    standardised,
+)
+from blockmod._verdict.searches import Searches, tempered
+from blockmod._verdict.structure import Structure
+
+# The default number of samples, by the most edges that get it.
+SAMPLES_BY_EDGES = ((500, 99), (5000, 49))
+
+
+@documented
+def find_structure(
+    G: Network,
+    *,
+    n_samples: int | None = None,
+    weight_model: str = "values",
+    effort: float = 1.0,
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Structure:
+    """Say what structure a graph has, in how many groups, and whether its degrees explain it.
+
+    Several searches run on the graph, and again on random graphs with the same degrees. One
+    p-value covers them all. If the graph beats the random graphs, the verdict names what it has
+    beyond its degrees; if not, what shows by density alone. Print the result to read it.
+
+    Parameters
+    ----------
+    {G}
+    n_samples : int, optional
+        The most random graphs to draw, at least 19; p cannot fall below 1 / (n_samples + 1). By
+        default 99 up to 500 edges, 49 up to 5,000, and then 19. Sampling stops at 19 if the graph
+        is clearly ordinary.
+    {weight_model}
+    {effort}
+    {seed}
+    {n_jobs}
+    {progress}
+
+    Returns
+    -------
+    Structure
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_blockmod
+    >>> verdict = nx_blockmod.find_structure(nx.karate_club_graph(), seed=0)
+    >>> verdict.kind, verdict.beyond_degrees
+    ('communities', True)
+    >>> nx_blockmod.find_structure(nx.gnp_random_graph(100, 0.1, seed=0), seed=0).kind
+    'none'
+    """
+    network = require_network(G)
+    if n_samples is None:
+        fitting = (count for most, count in SAMPLES_BY_EDGES if network.n_edges <= most)
+        n_samples = next(fitting, FIRST_SAMPLES)
+    n_samples = whole_number("n_samples", n_samples, FIRST_SAMPLES, MAX_SAMPLES)
+    effort = effort_level(effort)
+    read_edges(network, weight_model)
+    check_workers(n_jobs, progress)
+    sampler = Sampler(seed_sequence(seed), n_jobs, progress)
+
+    tested = tempered(network) if weight_model == "values" else network
+    searches, model = Searches.for_graph(tested, weight_model, effort), NullModel(tested)
+    observed = searches(tested, sampler.seed())
+
+    def z_table(samples: Floats) -> Floats:
+        scores = np.vstack((observed, samples))
+        return standardised(scores, searches.least_spreads(scores))
+
+    samples, z_scores, p = np.empty((0, len(observed))), np.zeros(len(observed)), 1.0
+    if not model.one_member:
+        samples = sampler.scores_unless_hopeless(
+            model, searches, n_samples, lambda first: joint_p_value(z_table(first))
+        )
+        table = z_table(samples)
+        z_scores, p = table[0], joint_p_value(table)
+    z_by_name = dict(zip(searches.names, z_scores.tolist(), strict=True))
+
+    density_p = None
+    if p <= LEVEL:
+        finding = naming.name_beyond_degrees(tested, searches, z_by_name, sampler)
+    else:
+        links = unweighted(network)
+        density_p = naming.density_p_value(links, sampler)
+        is_uneven = density_p <= naming.DENSITY_LEVEL
+        finding = naming.name_by_density(links, effort, sampler) if is_uneven else naming.nothing(links)
+    return Structure(
+        network=network,
+        **finding._asdict(),
+        p_value=p,
+        density_p_value=density_p,
+        observed=dict(zip(searches.names, observed.tolist(), strict=True)),
+        null_values=dict(zip(searches.names, samples.T, strict=True)),
+        z_scores=z_by_name,
+        weight_model=weight_model if tested.weighted else None,
+        settled=model.settled,
+    )

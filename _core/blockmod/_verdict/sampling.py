@@ -1,0 +1,81 @@
+"""Null samples for a test, and one p-value for several searches."""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from blockmod._nulls.model import NullModel
+from blockmod._nulls.statistics import null_statistics, p_value
+from blockmod._seeds import kernel_seeds
+from blockmod._types import Floats
+
+T = TypeVar("T")
+
+LEVEL = 0.05
+MAX_SAMPLES = 10_000_000
+# The fewest samples that can reach the level. If p is then above HOPELESS, no more are drawn.
+FIRST_SAMPLES = 19
+HOPELESS = 0.25
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """The randomness and the workers of one call. Each use draws fresh seeds, in order."""
+
+    root: np.random.SeedSequence
+    n_jobs: int | None
+    progress: bool | None
+
+    def seed(self) -> int:
+        return kernel_seeds(self.root, 1)[0]
+
+    def scores(
+        self, model: NullModel, statistic: Callable[[Any, int], T], n_samples: int, title: str
+    ) -> Generator[T, None, None]:
+        workers: dict[str, Any] = {"n_jobs": self.n_jobs, "progress": self.progress}
+        return null_statistics(model, statistic, n_samples, self.root, title=title, **workers)
+
+    def scores_unless_hopeless(
+        self,
+        model: NullModel,
+        statistic: Callable[[Any, int], T],
+        n_samples: int,
+        p_of: Callable[[Floats], float],
+    ) -> Floats:
+        """Draw the first samples, and the rest only if those leave p at or below HOPELESS.
+
+        The final p is valid: a value up to HOPELESS can only come from the full test, and one
+        above it is at most x only if the first p was.
+        """
+        with closing(self.scores(model, statistic, n_samples, "Null samples")) as scores:
+            first = list(islice(scores, FIRST_SAMPLES))
+            return np.array(first if p_of(np.array(first)) > HOPELESS else [*first, *scores])
+
+
+def standardised(scores: Floats, least_spreads: Floats) -> Floats:
+    """How far each graph (row) stands above all the others in each search (column).
+
+    The least spread stops a search whose scores hardly vary from making much of a trifle.
+    """
+    n = len(scores)
+    centred = scores - scores.mean(axis=0)
+    gaps = centred * n / (n - 1)
+    variances = (np.square(centred).sum(axis=0) - centred * gaps).clip(0) / max(n - 2, 1)
+    return gaps / np.sqrt(variances + least_spreads**2)
+
+
+def joint_p_value(z_scores: Floats) -> float:
+    """Rank the first row's best search among the best searches of the other rows.
+
+    Every row is treated alike, so the test is exact however the searches depend on each other.
+    """
+    best = z_scores.max(axis=1).round(6)
+    return p_value(best[0], best[1:])
+
+
+def format_p(p: float) -> str:
+    return f"p = {p:.2g}" if abs(p - LEVEL) > 0.001 else f"p = {p:.3g}"
