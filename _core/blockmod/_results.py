@@ -50,7 +50,8 @@ class Result(Frozen):
         ax : matplotlib Axes, optional
             Where to draw; by default a new figure.
         kind : str, optional
-            Which picture. Every result with groups has "adjacency", "blocks" and "groups".
+            Which picture. Every result with groups has "adjacency", "blocks" and "groups", and
+            some add "hierarchy", "membership", "in_membership", "null", "matrix" or "shares".
         """
         from blockmod._plots import draw
 

@@ -68,7 +68,7 @@ def sbm(
             f"p holds probabilities, so {rates.max():g} is too large; "
             "with multigraph=True it holds mean numbers of edges"
         )
-    check_expected_edges(counts @ rates @ counts / (1 if directed else 2))
+    check_expected_edges(float(counts @ rates @ counts) / (1 if directed else 2))
     # A Poisson count of mean -log(1 - p) is positive with probability p. That mean has no
     # bound near p = 1, where it is as cheap to try every pair.
     dense = np.where(rates > 0.5, rates, 0)

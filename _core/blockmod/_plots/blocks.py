@@ -40,7 +40,7 @@ def block_matrix(ax: Axes, blocks: BlockSummary) -> None:
     if k * POINTS_FOR_A_NUMBER <= style.points_along(ax.xaxis):
         for (row, column), contrast in np.ndenumerate(shown.contrast):
             colour = "white" if contrast > 0.55 else "black"
-            text = _as_ratio(contrast) if shown.observed[row, column] else "0"
+            text = _as_ratio(float(contrast)) if shown.observed[row, column] else "0"
             ax.text(column + 0.5, row + 0.5, text, c=colour, ha="center", va="center", size=8)
     for axis in (ax.xaxis, ax.yaxis):
         style.label_spans(axis, np.ones(k), shown.names)
@@ -73,10 +73,11 @@ def group_graph(ax: Axes, blocks: BlockSummary) -> None:
         is_left = np.cos(angle) < -1e-9
         turn = np.degrees(angle) + 180 * is_left if k > 12 else 0
         outward = place if k > 12 else np.array([0, np.copysign(1, place[1] + 1e-9)])
-        spot = place + outward * (radius + (0.03 if k > 12 else 0.07))
+        x, y = place + outward * (radius + (0.03 if k > 12 else 0.07))
         side = "center" if k <= 12 else "right" if is_left else "left"
         ax.text(
-            *spot,
+            x,
+            y,
             label,
             size=size,
             rotation=turn,
@@ -120,11 +121,11 @@ def _draw_links(
             shrinkB=(radii[column] * points + width) * directed,
             linewidth=width,
             joinstyle="miter",
-            color=style.BLUE if is_excess else "#C4C4C4",
+            color=style.BLUE if is_excess else style.GREY,
             zorder=1 + is_excess,
         )
         ax.add_artist(link)
-    keys = {"more than expected": style.BLUE, "no more than expected": "#C4C4C4"}
+    keys = {"more than expected": style.BLUE, "no more than expected": style.GREY}
     ax.legend(
         handles=[Line2D([], [], c=colour, lw=3, label=label) for label, colour in keys.items()],
         loc="upper center",

@@ -13,7 +13,7 @@ from blockmod._report import count_of
 from blockmod._types import Ints
 
 
-def adjacency(ax: Axes, network: Network, levels: Sequence[Ints]) -> None:
+def adjacency(ax: Axes, network: Network, levels: Sequence[Ints], names: Sequence[object]) -> None:
     """Order the nodes by group and then by degree. `levels` are nested, the finest first."""
     rows, columns = _draw_cells(ax, network, levels)
     for axis, nodes, rule in ((ax.yaxis, rows, ax.hlines), (ax.xaxis, columns, ax.vlines)):
@@ -22,7 +22,8 @@ def adjacency(ax: Axes, network: Network, levels: Sequence[Ints]) -> None:
             lines = style.boundaries(style.runs(labels[nodes])[0])
             width = float(np.clip(8 / (len(lines) + 1), 0.15, 0.8)) + 0.2 * depth
             rule(lines, 0, length, colors=style.VERMILION, linewidths=width)
-        style.label_spans(axis, *style.runs(levels[0][nodes]))
+        sizes, groups = style.runs(levels[0][nodes])
+        style.label_spans(axis, sizes, [names[group] for group in groups])
     _name_axes(ax, network, "group")
     k = np.count_nonzero(np.bincount(levels[0]))
     ax.set_title(f"{count_of(network.n_nodes, 'node')} in {count_of(int(k), 'group')}")

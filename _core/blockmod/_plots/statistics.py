@@ -8,16 +8,21 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from blockmod._plots import style
+from blockmod._report import count_of
 from blockmod._types import Floats
 
 if TYPE_CHECKING:
     from blockmod._nested.nestedness import Nestedness
+    from blockmod._verdict.census import Census
     from blockmod._verdict.significance import Significance
 
 
 def significance_null(ax: Axes, result: "Significance") -> None:
     _histograms(ax, result.observed, {f"{result.fit.null} null": result.null_values})
-    ax.set(xlabel="block modularity", title=f"p = {result.p_value:.3g}")
+    title = f"p = {result.graph_p_value:.3g} for the whole graph"
+    if result.p_value != result.graph_p_value:
+        title += f", and {result.p_value:.3g} for the pattern's roles"
+    ax.set(xlabel="block modularity", title=title)
 
 
 def nestedness_nulls(ax: Axes, result: "Nestedness") -> None:
@@ -27,6 +32,17 @@ def nestedness_nulls(ax: Axes, result: "Nestedness") -> None:
     }
     _histograms(ax, result.nodf, samples)
     ax.set_xlabel("weighted NODF" if result.weighted else "NODF")
+
+
+def census_shares(ax: Axes, result: "Census") -> None:
+    names = [
+        f"{kind}\n({'' if result.observed[kind] else 'not '}in the graph)" for kind in result.shares
+    ]
+    bars = ax.bar(names, list(result.shares.values()), color=style.BLUE)
+    ax.bar_label(bars, fmt="{:.0%}")
+    title = f"{count_of(result.k, 'group')} fitted to {count_of(result.n_samples, 'null sample')}"
+    ax.set(ylim=(0, 1.06), ylabel="share of the samples that show the pattern", title=title)
+    ax.spines[["right", "top"]].set_visible(False)
 
 
 def _histograms(ax: Axes, observed: float, samples: Mapping[str, Floats]) -> None:

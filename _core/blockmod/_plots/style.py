@@ -15,7 +15,7 @@ from blockmod._types import Floats
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
-BLUE, ORANGE, VERMILION, GREY = PALETTE[0], PALETTE[1], PALETTE[5], "#999999"
+BLUE, VERMILION, GREY = PALETTE[0], PALETTE[5], "#C4C4C4"
 # It starts well away from white, so that the lightest edge still shows.
 AMOUNTS = ListedColormap(colormaps["Blues"](np.linspace(0.3, 1, 256)))
 # Most blocks fall short of chance, so their red is pale, and the blue of an excess stands out.
