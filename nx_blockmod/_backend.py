@@ -13,6 +13,7 @@ from networkx.algorithms.community.quality import NotAPartition
 
 from blockmod._checks import whole_number
 from blockmod._groups import node_sets
+from blockmod._louvain import louvain_levels
 from blockmod._modularity import coverage_and_performance, newman_modularity
 from blockmod._network import Network
 from blockmod._pattern.levels import community_levels
@@ -60,7 +61,7 @@ def modularity(
     network = _read(graph, weight)
     groups = list(communities)
     labels = _labels(graph, network, groups)
-    gamma = _number("resolution", resolution, least=-math.inf)
+    gamma = _number("resolution", resolution, least=-1e100)
     if network.n_edges == 0:
         return 0.0
     return newman_modularity(summarise(network, labels, len(groups), "configuration", gamma))
@@ -86,7 +87,7 @@ def louvain_communities(
     max_level: int | None = None,
     seed: Seed = None,
 ) -> Partition:
-    network, levels = _search(G, weight, "modularity", resolution, threshold, max_level, seed)
+    network, levels = _louvain(G, weight, resolution, threshold, max_level, seed, last_only=True)
     return _sets(network, levels[-1])
 
 
@@ -97,7 +98,7 @@ def louvain_partitions(
     threshold: float = 1e-7,
     seed: Seed = None,
 ) -> Iterator[Partition]:
-    network, levels = _search(G, weight, "modularity", resolution, threshold, None, seed)
+    network, levels = _louvain(G, weight, resolution, threshold, None, seed, last_only=False)
     return (_sets(network, labels) for labels in levels)
 
 
@@ -111,7 +112,7 @@ def leiden_communities(
     metric: str = "modularity",
     theta: float = 0.01,
 ) -> Partition:
-    network, levels = _search(G, weight, metric, resolution, None, max_level, seed, theta)
+    network, levels = _leiden(G, weight, metric, resolution, max_level, seed, theta)
     return _sets(network, levels[-1])
 
 
@@ -123,38 +124,52 @@ def leiden_partitions(
     metric: str = "modularity",
     theta: float = 0.01,
 ) -> Iterator[Partition]:
-    network, levels = _search(G, weight, metric, resolution, None, None, seed, theta)
+    network, levels = _leiden(G, weight, metric, resolution, None, seed, theta)
     return (_sets(network, labels) for labels in levels)
 
 
-def _search(
+def _louvain(
+    G: LiveGraph,
+    weight: Hashable,
+    resolution: float,
+    threshold: float,
+    max_level: int | None,
+    seed: Seed,
+    last_only: bool,
+) -> tuple[Network, list[Ints]]:
+    network = _read(G.release(), weight)
+    gamma, depth = _number("resolution", resolution), _level_limit(max_level)
+    least_gain = _number("threshold", threshold, -math.inf, math.inf)
+    if network.n_edges == 0:
+        return network, [np.arange(network.n_nodes)]
+    return network, louvain_levels(network, gamma, least_gain, depth, seed, last_only=last_only)
+
+
+def _leiden(
     G: LiveGraph,
     weight: Hashable,
     metric: str,
     resolution: float,
-    threshold: float | None,
     max_level: int | None,
     seed: Seed,
-    theta: float | None = None,
+    theta: float,
 ) -> tuple[Network, list[Ints]]:
-    graph = G.release()
+    network = _read(G.release(), weight)
     if metric not in ("cpm", "modularity"):
         raise nx.NetworkXError(f'metric must be "cpm" or "modularity", not {metric!r}')
-    if max_level is not None:
-        if max_level <= 0:
-            raise ValueError("max_level argument must be a positive integer or None")
-        max_level = whole_number("max_level", max_level, most=2**63 - 1)
-    options: dict[str, Any] = {"resolution": _number("resolution", resolution)}
-    if threshold is not None:
-        options["threshold"] = _number("threshold", threshold, -math.inf, math.inf)
-    if theta is not None:
-        _number("theta", theta)
-    network = _read(graph, weight)
+    gamma, depth = _number("resolution", resolution), _level_limit(max_level)
+    _number("theta", theta)
     if network.n_edges == 0:
         return network, [np.arange(network.n_nodes)]
     return network, community_levels(
-        network, metric=metric, max_level=max_level, seed=seed, **options
+        network, metric=metric, resolution=gamma, max_level=depth, seed=seed
     )
+
+
+def _level_limit(max_level: int | None) -> int | None:
+    if max_level is not None and max_level <= 0:
+        raise ValueError("max_level argument must be a positive integer or None")
+    return None if max_level is None else whole_number("max_level", max_level, most=2**63 - 1)
 
 
 def _read(graph: nx.Graph, weight: Hashable) -> Network:
@@ -164,11 +179,9 @@ def _read(graph: nx.Graph, weight: Hashable) -> Network:
         raise _refusal(str(error)) from None
 
 
-def _number(name: str, value: Any, least: float = 0, most: float = 1e300) -> float:
+def _number(name: str, value: Any, least: float = 0, most: float = 1e100) -> float:
     if not isinstance(value, Real) or not least <= float(value) <= most:
-        raise _refusal(
-            f"{name} must be a finite number{' that is not negative' * (least == 0)}, not {value!r}"
-        )
+        raise _refusal(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)
 
 
@@ -192,10 +205,11 @@ def _labels(graph: nx.Graph, network: Network, groups: list[Collection[Hashable]
 
 
 def _sets(network: Network, labels: Ints) -> Partition:
-    """The communities in the order of their first nodes."""
-    first = np.unique(labels, return_index=True)[1]
-    sets = node_sets(network, labels, len(first))
-    return [sets[label] for label in np.argsort(first).tolist()]
+    """The communities in the order of their last nodes."""
+    last = np.zeros(labels.max(initial=-1) + 1, np.intp)
+    last[labels] = np.arange(len(labels))
+    sets = node_sets(network, labels, len(last))
+    return [sets[label] for label in np.argsort(last).tolist()]
 
 
 # networkx takes any attribute that shares a name with one of its functions for an implementation.

@@ -4,8 +4,8 @@ from typing import Any
 
 _WEIGHTS = "Weights must be finite and not negative."
 _SEARCH = (
-    f"{_WEIGHTS} Every community is connected. One seed gives one answer, but not the answer that "
-    "networkx gives for that seed."
+    f"{_WEIGHTS} The final communities are connected. One seed gives one answer, but not the "
+    "answer that networkx gives for that seed."
 )
 _NOTES = {
     "modularity": f"{_WEIGHTS} A graph with no edges scores 0.",

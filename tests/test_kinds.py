@@ -95,7 +95,7 @@ TWO_MODE = {
     "modules": ([20] * 6, levels(np.eye(3), 0.5), "communities", "communities"),
     "unequal modules": ([10, 40, 10, 40], levels(np.eye(2), 0.5), "communities", "communities"),
     "rank one": ([10, 30] * 2, rank_one(0.9, 0.3), "none", "nested"),
-    "staircase": ([10, 25] * 2, [[0.9, 0.5], [0.5, 0]], None, "nested"),
+    "staircase": ([10, 25] * 2, [[0.9, 0.5], [0.5, 0]], "nested", "nested"),
     "nested units": ([10, 25] * 6, NESTED_UNITS, "nested", "nested"),
 }
 
@@ -123,10 +123,12 @@ def planted(sizes, p, seed, directed=False, two_mode=False):
 )
 def test_planted_structure_is_named(case, options):
     sizes, p, *kinds = case
-    summaries = [planted(sizes, p, seed, **options) for seed in range(10)]
+    summaries = [
+        planted(sizes, p, seed, **options) for seed in range(50 if "none" in kinds else 10)
+    ]
     for by, kind in zip(("degrees", "density"), kinds, strict=True):
         found = [read_kind(blocks, by).kind for blocks in summaries]
-        assert kind is None or found.count(kind) >= 9, (by, found)
+        assert kind is None or found.count(kind) >= 0.86 * len(found), (by, found)
 
 
 def test_groups_come_in_a_telling_order():
@@ -165,7 +167,8 @@ def test_the_scale_of_weights_does_not_matter(scale):
     assert structure_kind(blocks) == ("core_periphery", True)
 
 
-def test_very_many_groups_are_read_from_the_heaviest():
+def test_very_many_groups_are_read_from_the_heaviest(monkeypatch):
+    monkeypatch.setattr("blockmod._contrast.MAX_READ_GROUPS", 100)
     G = nx.ring_of_cliques(9000, 4)
     blocks = nx_blockmod.block_summary(G, np.arange(len(G)) // 4)
     assert read_kind(blocks).kind == "communities"

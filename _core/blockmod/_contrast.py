@@ -49,7 +49,9 @@ class Contrast:
         """The sign of each excess, or 0 where it could be noise or is too slight to matter."""
         matters = (self.rates > LEAST_RATIO) | (self.rates < 1 / LEAST_RATIO)
         sizes = np.abs(self.scores) * matters
-        clear = sizes > (min(self.bar, NOISE) if sizes.max() > self.bar else np.inf)
+        # Once any block is beyond chance the clearest excess counts, since it balances a deficit.
+        clearest = sizes[self.scores > 0].max(initial=0) or np.inf
+        clear = sizes > (min(self.bar, NOISE, 0.8 * clearest) if sizes.max() > self.bar else np.inf)
         return (np.sign(self.scores) * clear).astype(np.int8)
 
     def outdoes_inside(self, factor: float) -> Bools:

@@ -138,6 +138,15 @@ def _read_two_modes(table: Contrast, second: Floats, by: str) -> tuple[dict[str,
     if pure and (cores := _nested_groups(table, second == 0, by)).size:
         return {"nested": 1.0}, cores
     excess = (table.observed - table.expected).clip(0) * (table.signs != 0).any(axis=0)
+    # An excess that pairs the generalists of each mode with the specialists of the other is what
+    # full cores leave behind, and no sign of modules.
+    degrees = ratio(table.observed.sum(axis=1), table.sizes.astype(float))
+    same_mode = (second == 0)[:, None] == (second == 0)
+    weights = same_mode * table.observed.sum(axis=1)
+    general = degrees > ratio(weights @ degrees, weights.sum(axis=1))
+    crossed = excess[general[:, None] != general].sum() >= DOMINANT * excess.sum()
+    if pure and crossed and (cores := _nested_groups(table, second == 0, "density")).size:
+        return {"nested": 1.0}, cores
     return {"communities": 1.0}, _ranked(excess.sum(axis=1))
 
 

@@ -219,12 +219,8 @@ def summarise(
 
 
 def _dispersion(network: Network) -> float:
-    rows = network.outgoing
-    if rows.weights is not None:
-        return float(rows.weights @ (rows.weights / rows.weights.sum()))
-    # A pair that holds at most one edge varies less than a Poisson count, if edges are common.
-    density = len(rows.indices) / network.n_nodes**2
-    return max(1 - density, 0.5) if density > 0.05 and rows.is_simple() else 1.0
+    weights = network.outgoing.weights
+    return 1.0 if weights is None else float(weights @ (weights / weights.sum()))
 
 
 def _second_mode(network: Network, labels: Ints, k: int) -> Floats | None:
