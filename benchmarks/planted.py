@@ -20,7 +20,9 @@ def draw(rng, sizes, p, *, directed=False, two_mode_from=None, spread=0.0):
 def weigh(network, weight_of):
     edges, _ = network.to_edges()
     options = {"directed": network.directed, "modes": network.modes}
-    return blockmod.Network.from_edges(edges, network.n_nodes, weights=weight_of(*edges.T), **options)
+    return blockmod.Network.from_edges(
+        edges, network.n_nodes, weights=weight_of(*edges.T), **options
+    )
 
 
 def group_sizes(rng, k, low=20, high=60):
@@ -31,10 +33,10 @@ def any_spread(rng):
     return rng.choice([0, 0, 0.4, 0.7])
 
 
-def blocks(rng, sizes, shape, **options):
+def blocks(rng, sizes, shape, boost=1, **options):
     """Dense where `shape` is 1, with 6 to 14 links a node there and up to a fifth as many elsewhere."""
     shape = np.asarray(shape, float)
-    dense = min(rng.uniform(6, 14) * sizes.sum() / (sizes @ shape @ sizes), 0.7)
+    dense = min(boost * rng.uniform(6, 14) * sizes.sum() / (sizes @ shape @ sizes), 0.7)
     if "two_mode_from" in options:
         second = np.arange(len(sizes)) >= options["two_mode_from"]
         allowed = second[:, None] != second
@@ -74,7 +76,9 @@ def weighted_independently(rng):
 def weighted_by_node(rng):
     network = random_graph(rng)
     n, m = network.n_nodes, network.n_edges
-    size = (rng.lognormal(0, 1, n), rng.uniform(0.1, 5, n), rng.choice([1.0, 5.0], n))[rng.integers(3)]
+    size = (rng.lognormal(0, 1, n), rng.uniform(0.1, 5, n), rng.choice([1.0, 5.0], n))[
+        rng.integers(3)
+    ]
     noise = rng.lognormal(0, rng.choice([0, 0.3]), m)
     combine = (np.multiply, np.add)[rng.integers(2)]
     return weigh(network, lambda u, v: combine(size[u], size[v]) * noise)
@@ -92,7 +96,9 @@ def directed_communities(rng):
 def modules(rng):
     k = rng.integers(2, 5)
     shape = np.kron(1 - np.eye(2), np.eye(k))
-    return blocks(rng, group_sizes(rng, 2 * k, 15, 40), shape, two_mode_from=k, spread=any_spread(rng))
+    return blocks(
+        rng, group_sizes(rng, 2 * k, 15, 40), shape, two_mode_from=k, spread=any_spread(rng)
+    )
 
 
 def communities_in_weights(rng):
@@ -106,7 +112,9 @@ def communities_in_weights(rng):
 def bipartite(rng):
     k = rng.choice([2, 2, 2, 3])
     directed = bool(rng.random() < 0.2)
-    return blocks(rng, group_sizes(rng, k), 1 - np.eye(k), spread=any_spread(rng), directed=directed)
+    options = {"spread": any_spread(rng), "directed": directed}
+    # Three sides need over twice the links of two before any method can tell them from chance.
+    return blocks(rng, group_sizes(rng, k), 1 - np.eye(k), boost=2 * k - 3, **options)
 
 
 def rank_one_core(rng):

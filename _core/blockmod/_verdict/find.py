@@ -16,14 +16,15 @@ from blockmod._verdict.sampling import (
     LEVEL,
     MAX_SAMPLES,
     Sampler,
-    joint_p_value,
+    joint_p_values,
     standardised,
 )
-from blockmod._verdict.searches import Searches, tempered
+from blockmod._verdict.searches import Searches
 from blockmod._verdict.structure import Structure
+from blockmod._verdict.weights import tempered
 
 # The default number of samples, by the most edges that get it.
-SAMPLES_BY_EDGES = ((500, 99), (5000, 49))
+SAMPLES_BY_EDGES = ((2000, 99), (10_000, 49))
 
 
 @documented
@@ -48,7 +49,7 @@ def find_structure(
     {G}
     n_samples : int, optional
         The most random graphs to draw, at least 19; p cannot fall below 1 / (n_samples + 1). By
-        default 99 up to 500 edges, 49 up to 5,000, and then 19. Sampling stops at 19 if the graph
+        default 99 up to 2,000 edges, 49 up to 10,000, and then 19. Sampling stops at 19 if the graph
         is clearly ordinary.
     {weight_model}
     {effort}
@@ -87,23 +88,27 @@ def find_structure(
         scores = np.vstack((observed, samples))
         return standardised(scores, searches.least_spreads(scores))
 
-    samples, z_scores, p = np.empty((0, len(observed))), np.zeros(len(observed)), 1.0
+    samples, table = np.empty((0, len(observed))), np.zeros((1, len(observed)))
     if not model.one_member:
         samples = sampler.scores_unless_hopeless(
-            model, searches, n_samples, lambda first: joint_p_value(z_table(first))
+            model, searches, n_samples, lambda first: joint_p_values(z_table(first)).min()
         )
         table = z_table(samples)
-        z_scores, p = table[0], joint_p_value(table)
-    z_by_name = dict(zip(searches.names, z_scores.tolist(), strict=True))
+    p_values = joint_p_values(table)
+    p, z_by_name = float(p_values.min()), dict(zip(searches.names, table[0].tolist(), strict=True))
 
     density_p = None
     if p <= LEVEL:
-        finding = naming.name_beyond_degrees(tested, searches, z_by_name, sampler)
+        passed = [name for name, its_p in zip(z_by_name, p_values, strict=True) if its_p <= LEVEL]
+        finding = naming.name_beyond_degrees(model, searches, z_by_name, passed, sampler)
     else:
         links = unweighted(network)
         density_p = naming.density_p_value(links, sampler)
-        is_uneven = density_p <= naming.DENSITY_LEVEL
-        finding = naming.name_by_density(links, effort, sampler) if is_uneven else naming.nothing(links)
+        finding = naming.nothing(links)
+        if density_p <= naming.DENSITY_LEVEL:
+            finding = naming.name_by_density(links, effort, sampler)
+        if finding.kind == "none" and model.one_member and not network.directed:
+            finding = naming.name_staircase(links)
     return Structure(
         network=network,
         **finding._asdict(),
@@ -112,6 +117,6 @@ def find_structure(
         observed=dict(zip(searches.names, observed.tolist(), strict=True)),
         null_values=dict(zip(searches.names, samples.T, strict=True)),
         z_scores=z_by_name,
-        weight_model=weight_model if tested.weighted else None,
+        weight_model=searches.weight_model,
         settled=model.settled,
     )

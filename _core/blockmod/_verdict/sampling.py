@@ -68,13 +68,14 @@ def standardised(scores: Floats, least_spreads: Floats) -> Floats:
     return gaps / np.sqrt(variances + least_spreads**2)
 
 
-def joint_p_value(z_scores: Floats) -> float:
-    """Rank the first row's best search among the best searches of the other rows.
+def joint_p_values(z_scores: Floats) -> Floats:
+    """Rank each search of the first row among the best searches of the other rows.
 
-    Every row is treated alike, so the test is exact however the searches depend on each other.
+    Every row is treated alike, so the least of these is an exact p for all the searches together,
+    however they depend on each other.
     """
-    best = z_scores.max(axis=1).round(6)
-    return p_value(best[0], best[1:])
+    z_scores = z_scores.round(6)
+    return np.array([p_value(z, z_scores[1:].max(axis=1)) for z in z_scores[0]])
 
 
 def format_p(p: float) -> str:

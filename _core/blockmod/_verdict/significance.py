@@ -265,7 +265,9 @@ def _unit_blocks(fit: PatternFit, null: str) -> tuple[Floats, Floats]:
     inside = rows // size == columns // size
     observed = np.zeros((fit.k, size))
     observed[rows[inside], columns[inside] % size] = weights[inside]
-    factors = (factor.reshape(-1, fit.n_units, size) for factor in (blocks.senders, blocks.receivers))
+    factors = (
+        factor.reshape(-1, fit.n_units, size) for factor in (blocks.senders, blocks.receivers)
+    )
     return observed.reshape(-1, size, size), np.einsum("tua,tub->uab", *factors)
 
 

@@ -13,7 +13,6 @@ from blockmod._results import Grouping
 from blockmod._summary import BlockSummary, summarise
 from blockmod._types import Floats
 from blockmod._verdict.sampling import LEVEL
-from blockmod._verdict.searches import WEIGHTS
 from blockmod._verdict.wording import paragraphs
 
 
@@ -36,17 +35,21 @@ class Structure(Grouping):
     n_samples : int
         The number of those graphs that were drawn; 0 if the degrees fix the graph.
     kind_by_density : str
-        What the same groups show if degrees are ignored.
+        What shows if the degrees are not allowed for.
     density_p_value : float or None
         Whether the degrees are more uneven than in random graphs with as many edges. It is tested
         only if nothing is found beyond the degrees, and must be at most 0.01.
     roles : tuple of str
         Each group's part, such as "core" or "level 2"; empty where the kind has no parts.
+    shares : dict
+        The share of the evidence for each kind that has any; of use when `kind` is "mixed".
     observed, null_values, z_scores : dict
         For each search, its score on the graph, its scores on the samples, and how many of their
         standard deviations the graph stands above them.
     search : str or None
-        The search that found the groups, if they go beyond the degrees.
+        What found the groups, if they go beyond the degrees: "block model", or one of the searches.
+    in_weights : bool
+        Whether the groups were found and read with the weights, and not by the links alone.
     z_score : float
         The highest of `z_scores`.
     weight_model : {"values", "counts"} or None
@@ -58,7 +61,9 @@ class Structure(Grouping):
     kind: str
     kind_by_density: str
     roles: tuple[str, ...]
+    shares: dict[str, float]
     search: str | None
+    in_weights: bool
     p_value: float
     density_p_value: float | None
     observed: dict[str, float]
@@ -82,8 +87,7 @@ class Structure(Grouping):
     @cached_property
     def _evidence(self) -> BlockSummary:
         """The blocks that the report quotes: of weight if the verdict rests on it, else of links."""
-        is_weighed = self.search == WEIGHTS or self.weight_model == "counts"
-        network = self.network if is_weighed and self.beyond_degrees else unweighted(self.network)
+        network = self.network if self.in_weights else unweighted(self.network)
         return summarise(network, self.labels, self.k)
 
     def _columns(self) -> dict[str, Any]:

@@ -7,8 +7,8 @@ import numpy as np
 from blockmod._baselines import baseline
 from blockmod._contrast import LEAST_RATIO
 from blockmod._report import count_of
+from blockmod._verdict.naming import DENSITY_LEVEL
 from blockmod._verdict.sampling import format_p
-from blockmod._verdict.searches import WEIGHTS
 
 if TYPE_CHECKING:
     from blockmod._verdict.structure import Structure
@@ -31,6 +31,7 @@ MEANINGS = {
     "cycle": "links run from group to group and come round again",
     "mixed": "no one type of relation between the groups prevails",
 }
+FEW_LINKS = 30
 
 
 def paragraphs(verdict: "Structure") -> list[str]:
@@ -47,26 +48,33 @@ def _headline(verdict: "Structure") -> str:
     found = f"{NAMES[kind]} in {count_of(verdict.k, 'group')}"
     meaning = MEANINGS[kind]
     if kind == "communities":
-        found, meaning = _communities(verdict)
-    if verdict.search == WEIGHTS:
+        found = f"{verdict.k:,} communities" + " (modules)" * network.two_mode
+        meaning = _inside(verdict)
+    elif verdict.in_weights:
         meaning = f"counting links by their weight, {meaning}"
-    extent = "beyond what its degrees explain" if verdict.beyond_degrees else "by density"
-    return f"This network of {size} has {found}, {extent}: {meaning}."
+    if not verdict.beyond_degrees:
+        return f"By density, this network of {size} has {found}: {meaning}."
+    text = f"This network of {size} has {found}, beyond what its degrees explain: {meaning}."
+    inside, expected = _cohesion(verdict)
+    if kind == "mixed" and verdict.shares:
+        ranked = sorted(verdict.shares.items(), key=lambda item: -item[1])
+        parts = [f"{share:.0%} for {NAMES[name]}" for name, share in ranked if share >= 0.05]
+        text += f" The evidence is {', '.join(parts)}."
+    elif kind != "communities" and inside > 2 * expected:
+        text += f" The groups are cohesive as well: {_inside(verdict)}."
+    return text
 
 
-def _communities(verdict: "Structure") -> tuple[str, str]:
-    blocks, modes = verdict._evidence, verdict.network.modes
-    rows, columns, weights = blocks.sparse.rows(), *blocks.sparse[1:]
-    assert weights is not None
-    inside = weights[rows == columns].sum() / blocks.total
-    expected = (blocks.senders * blocks.receivers).sum() / blocks.total
-    if modes is not None and not inside:
-        meaning = "each group keeps to its own partners in the other mode"
-        return f"communities (modules) in {count_of(verdict.k, 'group')}", meaning
-    return (
-        f"{verdict.k:,} communities" + " (modules)" * (modes is not None),
-        f"{inside:.0%} of the links lie within a group, where the degrees predict {expected:.0%}",
-    )
+def _cohesion(verdict: "Structure") -> tuple[float, float]:
+    """The share of the links that lie within groups, and the share that the degrees predict."""
+    blocks = verdict._evidence
+    return blocks.observed.trace() / blocks.total, blocks.expected.trace() / blocks.total
+
+
+def _inside(verdict: "Structure") -> str:
+    inside, expected = _cohesion(verdict)
+    lie = "weight lies" if verdict.in_weights else "links lie"
+    return f"{inside:.0%} of the {lie} within groups, where the degrees predict {expected:.0%}"
 
 
 def _test(verdict: "Structure") -> str:
@@ -82,41 +90,35 @@ def _test(verdict: "Structure") -> str:
             f"({p}{floor})."
         )
     if not verdict.n_samples:
-        text = "No other network has the same degrees, so they explain all of it (p = 1)."
+        text = "No other network has the same degrees, so nothing can go beyond them (p = 1)."
     elif verdict.kind == "none":
         text = f"The same searches found as much in {samples} ({p})."
     else:
         text = f"The degrees explain it: the same searches found as much in {samples} ({p})."
     if not verdict.settled:
         text += " So few links are free to move that this test is cautious."
-    if verdict.kind != "none" and verdict.density_p_value is not None:
+    if verdict.density_p_value is not None:
+        extent = "more" if verdict.density_p_value <= DENSITY_LEVEL else "not clearly more"
         text += (
-            " The degrees themselves are more uneven than in random networks with as many links "
-            f"({format_p(verdict.density_p_value)})."
+            f" The degrees themselves are {extent} uneven than in random networks with as many "
+            f"links ({format_p(verdict.density_p_value)})."
         )
+    if verdict.network.n_edges < FEW_LINKS:
+        text += " With so few links, even a real structure would be hard to tell from chance."
     return text
 
 
 def _other_reading(verdict: "Structure") -> str:
-    kind, other = verdict.kind, verdict.kind_by_density
-    if not verdict.beyond_degrees or other in (kind, "none"):
-        return _mixture(verdict)
-    text = f"By density alone, the same groups show {NAMES[other]}: {MEANINGS[other]}."
-    return " ".join(filter(None, (_mixture(verdict), text, _why_they_differ(verdict))))
-
-
-def _mixture(verdict: "Structure") -> str:
-    """Name the parts of a mixed structure."""
-    if verdict.kind != "mixed":
+    other = verdict.kind_by_density
+    if other in (verdict.kind, "none"):
         return ""
-    roles = np.array(verdict.roles)
-    counts = {
-        "as communities": np.count_nonzero(roles == "community"),
-        "as the sides of a bipartite structure": np.count_nonzero(roles == "side"),
-        "as cores or peripheries": np.count_nonzero((roles == "core") | (roles == "periphery")),
-    }
-    parts = [f"{count:,} {how}" for how, count in counts.items() if count]
-    return f"Against the degrees, the groups read so: {', '.join(parts)}." if parts else ""
+    text = f"By density alone, it has {NAMES[other]}: {MEANINGS[other]}."
+    if other == "nested" and verdict.network.two_mode:
+        return (
+            f"{text} The readings differ because uneven degrees make a table nested by themselves; "
+            "`nestedness` tests whether there is more."
+        )
+    return f"{text} {_why_they_differ(verdict)}"
 
 
 def _why_they_differ(verdict: "Structure") -> str:
@@ -134,7 +136,7 @@ def _why_they_differ(verdict: "Structure") -> str:
     )
     return (
         f"The readings differ because well-connected nodes meet often by chance: {observed:.0%} "
-        f"of the links lie {where}, where sizes alone predict {by_size:.0%} but the degrees "
+        f"of the {'weight lies' if verdict.in_weights else 'links lie'} {where}, where sizes alone predict {by_size:.0%} but the degrees "
         f"predict {by_degrees:.0%}."
     )
 
@@ -142,6 +144,8 @@ def _why_they_differ(verdict: "Structure") -> str:
 def _weights(verdict: "Structure") -> str:
     if verdict.weight_model == "counts":
         return "Weights were read as counts of parallel links."
-    if verdict.weight_model is None or verdict.search == WEIGHTS:
+    if verdict.weight_model is None or verdict.in_weights:
         return ""
-    return "Weights were tested by their order; the shares here count links." * (verdict.kind != "none")
+    return "Weights were tested by their order; the shares here count links." * (
+        verdict.kind != "none"
+    )
