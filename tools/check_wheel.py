@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 ROOT = Path(__file__).resolve().parents[1]
 
-expected = set()
+expected = {"blockmod/kernels/_runtime (compiled)"}
 for package in (ROOT / "_core/blockmod", ROOT / "nx_blockmod", ROOT / "igraph_blockmod"):
     expected |= {f"{package.name}/py.typed", f"{package.name}/__init__.pyi"}
     for path in package.rglob("*.py*"):
