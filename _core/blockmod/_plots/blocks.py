@@ -18,6 +18,7 @@ from blockmod._summary import BlockSummary
 from blockmod._types import Floats, Ints
 
 MAX_GROUPS = 250
+MAX_UPRIGHT_LABELS = 8
 POINTS_FOR_A_NUMBER = 26
 
 
@@ -71,10 +72,12 @@ def group_graph(ax: Axes, blocks: BlockSummary) -> None:
     size = float(np.clip(2.2 * style.points_along(ax.xaxis) / k, 3, 9))
     for label, angle, place, radius in zip(labels, angles, places, radii, strict=True):
         is_left = np.cos(angle) < -1e-9
-        turn = np.degrees(angle) + 180 * is_left if k > 12 else 0
-        outward = place if k > 12 else np.array([0, np.copysign(1, place[1] + 1e-9)])
-        x, y = place + outward * (radius + (0.03 if k > 12 else 0.07))
-        side = "center" if k <= 12 else "right" if is_left else "left"
+        turn = np.degrees(angle) + 180 * is_left if k > MAX_UPRIGHT_LABELS else 0
+        outward = (
+            place if k > MAX_UPRIGHT_LABELS else np.array([0, np.copysign(1, place[1] + 1e-9)])
+        )
+        x, y = place + outward * (radius + (0.03 if k > MAX_UPRIGHT_LABELS else 0.07))
+        side = "center" if k <= MAX_UPRIGHT_LABELS else "right" if is_left else "left"
         ax.text(
             x,
             y,
@@ -86,7 +89,7 @@ def group_graph(ax: Axes, blocks: BlockSummary) -> None:
             va="center",
             **style.AS_TYPED,
         )
-    reach = 1.12 + largest + (k > 12) * 0.004 * size * max(map(len, labels))
+    reach = 1.12 + largest + (k > MAX_UPRIGHT_LABELS) * 0.004 * size * max(map(len, labels))
     title = shown.title + f"\nthe {n_drawn:,} heaviest of {n_links:,} links" * (n_drawn < n_links)
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", title=title)
     ax.set_axis_off()
@@ -108,9 +111,9 @@ def _draw_links(
         is_excess = shown.contrast[row, column] > 0
         # Links bow towards the centre, so that those between neighbours stay in sight.
         turn = start[0] * end[1] - start[1] * end[0]
-        bow = 0.5 * turn * min(k / 20, 1) + np.sign(turn) * (k > 12) * 0.25 / np.hypot(
-            *(end - start)
-        )
+        bow = 0.5 * turn * min(k / 20, 1) + np.sign(turn) * (
+            k > MAX_UPRIGHT_LABELS
+        ) * 0.25 / np.hypot(*(end - start))
         link = FancyArrowPatch(
             tuple(start),
             tuple(end),
