@@ -44,8 +44,8 @@ def mixed_communities(
     >>> import networkx as nx, nx_blockmod
     >>> G = nx.compose(nx.complete_graph(range(5)), nx.complete_graph(range(4, 9)))
     >>> first, second = nx_blockmod.mixed_communities(G, k=2, seed=0)
-    >>> first & second
-    {4}
+    >>> sorted(first & second)
+    [4]
     """
     checked_threshold(threshold)
     model = nx_blockmod.fit_mixed(G, k=k, weight=weight, seed=seed, **options)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from blockmod import generate
 from blockmod._mixed.climb import Edges, Point, centralities, climb
+from blockmod._mixed.starts import softened
 from support import dense, networks
 
 # Each width of tile, with and without padding.
@@ -79,9 +80,10 @@ def test_the_likelihood_never_falls(network, k_out, k_in, accelerate):
 
 
 def test_momentum_gets_further_than_three_times_the_plain_steps():
-    edges = Edges(generate.planted(400, 3000, 4, mixing=0.4, seed=1)[0])
-    start = random_point(edges, 4, 4, 0)
-    assert climb(edges, start, 60, 0).trace[-1] > climb(edges, start, 180, 0, False).trace[-1]
+    network, labels = generate.planted(1000, 10000, 8, mixing=0.4, seed=1)
+    edges = Edges(network)
+    start = softened(edges, labels, labels, (8, 8))
+    assert climb(edges, start, 40, 0).trace[-1] > climb(edges, start, 120, 0, False).trace[-1]
 
 
 def test_a_long_run_keeps_its_whole_trace():

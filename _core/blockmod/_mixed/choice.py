@@ -17,7 +17,7 @@ from blockmod._mixed.search import Search, most_groups
 from blockmod._mixed.starts import block_weights, hard_labels, softened
 from blockmod._network import Network
 from blockmod._seeds import kernel_seeds, seed_sequence
-from blockmod._types import Floats, Ints
+from blockmod._types import Bools, Floats, Ints
 
 # Numbers of groups are compared after shorter runs, and fewer of them.
 SCAN_TOLERANCE = 1e-4
@@ -31,7 +31,7 @@ NULL_DEVIATIONS = 3.0
 
 def score(edges: Edges, run: Run) -> float:
     """Nats to describe the edges and the parameters, each parameter to a precision of 1 / m."""
-    omega, senders, receivers = run.point
+    omega, senders, receivers, _ = run.point
     parameters = [omega, centralities(senders, edges.sent)]
     if edges.directed:
         parameters.append(centralities(receivers, edges.received))
@@ -81,7 +81,7 @@ def distinct_groups(edges: Edges, labels: Ints) -> int:
     return int(kept.sum())
 
 
-def _blends(counts: Floats, profiles: Floats, group: int, others: Ints, bar: float) -> bool:
+def _blends(counts: Floats, profiles: Floats, group: int, others: Bools, bar: float) -> bool:
     """Whether a blend of the other profiles explains the counts within `bar` nats of their own."""
     present = np.flatnonzero(counts)
     counts, own, parts = counts[present], profiles[group, present], profiles[others][:, present]

@@ -1,5 +1,7 @@
 """One run of EM, from shares in the groups to a likelier model."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +22,7 @@ class Point(NamedTuple):
     omega: Floats
     senders: Floats
     receivers: Floats
+    origin: Ints | None = None  # the hard partition that it grew from
 
 
 class Run(NamedTuple):
@@ -44,7 +47,7 @@ class Edges:
         self.effective_count = float(len(pairs))
         if weights is not None:
             self.unit = float(weights.mean())
-            self.weights = self.rescaled(weights)
+            self.weights = self._rescaled(weights)
             self.effective_count = float(self.weights.sum() ** 2 / np.square(self.weights).sum())
         self.sent, self.received = (
             np.bincount(ends, self.weights, self.n).astype(float)
@@ -60,7 +63,15 @@ class Edges:
     def __len__(self) -> int:
         return len(self.sources)
 
-    def rescaled(self, weights: Floats) -> Floats:
+    @cached_property
+    def unitless(self) -> Network:
+        """The network with rescaled weights, which tie in the same places whatever their unit."""
+        rows = self.network.outgoing
+        if rows.weights is None:
+            return self.network
+        return replace(self.network, outgoing=rows._replace(weights=self._rescaled(rows.weights)))
+
+    def _rescaled(self, weights: Floats) -> Floats:
         scaled = np.maximum(weights, LIGHTEST * self.unit) / self.unit
         return scaled.astype(np.float32).astype(float)
 
@@ -80,7 +91,8 @@ def climb(edges: Edges, start: Point, max_iter: int, tol: float, accelerate: boo
     omega, senders, receivers = kernel.state()
     senders = senders.take(rank, axis=0)
     receivers = receivers.take(rank, axis=0) if edges.directed else senders
-    point = Point(omega / omega.sum(), senders, receivers)
+    omega = omega if edges.directed else omega + omega.T
+    point = Point(omega / omega.sum(), senders, receivers, start.origin)
     return Run(point, edges.baseline + edges.total * trace, converged)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from blockmod._groups import position_of
 from blockmod._network import Network
-from blockmod._types import Floats, Ints
+from blockmod._types import Bools, Floats, Ints
 
 Scored = tuple[Ints, Ints, Floats]
 
@@ -31,6 +31,18 @@ class Factors(NamedTuple):
                 "er,er->e", self.left[sources[part]], self.right[targets[part]]
             )
         return scores
+
+
+class Links:
+    """Tells which pairs of nodes are edges."""
+
+    def __init__(self, network: Network) -> None:
+        self.n = network.n_nodes
+        self.keys = network.outgoing.rows().astype(np.int64) * self.n + network.outgoing.indices
+
+    def has(self, sources: Ints, targets: Ints) -> Bools:
+        keys = sources.astype(np.int64) * self.n + targets
+        return self.keys.take(np.searchsorted(self.keys, keys), mode="clip") == keys
 
 
 def read_pairs(network: Network, pairs: Any) -> tuple[Ints, Ints]:
@@ -78,7 +90,7 @@ def heaviest_absent(network: Network, factors: Factors, labels: Ints, count: int
     best: Scored = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
     if count == 0:
         return best
-    linked = network.outgoing.rows().astype(np.int64) * n + network.outgoing.indices
+    links = Links(network)
     senders, sender_peaks = _tiles(left, labels)
     receivers, receiver_peaks = _tiles(right, labels)
     bounds = np.einsum("ar,br->ab", sender_peaks, receiver_peaks)
@@ -96,8 +108,7 @@ def heaviest_absent(network: Network, factors: Factors, labels: Ints, count: int
         wanted = sources != targets if network.directed else sources < targets
         if network.modes is not None:
             wanted &= network.modes[sources] != network.modes[targets]
-        keys = sources * n + targets
-        wanted &= linked.take(np.searchsorted(linked, keys), mode="clip") != keys
+        wanted &= ~links.has(sources, targets)
         found.append((sources[wanted], targets[wanted], scores[down, across][wanted]))
         n_found += int(wanted.sum())
         if n_found >= count:

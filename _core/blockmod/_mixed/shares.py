@@ -4,7 +4,13 @@ import numpy as np
 
 from blockmod._groups import size_order
 from blockmod._mixed.climb import Edges, Point, centralities
+from blockmod._sbm.score import description_length
 from blockmod._types import Floats, Ints
+
+# The hardened partition stands if it shares this many nodes with the hard fit that EM started
+# from, or else saves this much of the description length that the hard fit saves.
+AGREEMENT = 0.95
+EVIDENCE = 0.8
 
 
 def shares_of(theta: Floats, omega: Floats, phi: Floats, directed: bool) -> Point:
@@ -34,6 +40,8 @@ def standard_form(edges: Edges, point: Point) -> tuple[Ints, Floats, Floats, Flo
         partners = _partners(edges, point)
         omega, phi = omega[:, partners], _rows(phi, partners)
     labels = _hardened(_weights(theta, omega, phi), omega.sum(axis=1))
+    if edges.directed and square and point.origin is not None:
+        labels = _unless_scrambled(edges, labels, point.origin, len(omega))
     out_order = in_order = _largest_first(labels, len(theta))
     if not square:
         received = phi.T * omega.sum(axis=0)
@@ -47,13 +55,33 @@ def standard_form(edges: Edges, point: Point) -> tuple[Ints, Floats, Floats, Flo
 def _partners(edges: Edges, point: Point) -> Ints:
     """For each sending group, the receiving group that has the same nodes."""
     both = np.minimum(edges.sent, edges.received).astype(np.float32)
-    common = np.einsum("ir,is->rs", point.senders * both[:, None], point.receivers)
+    return _matching(np.einsum("ir,is->rs", point.senders * both[:, None], point.receivers))
+
+
+def _unless_scrambled(edges: Edges, labels: Ints, origin: Ints, k: int) -> Ints:
+    """Go back to the hard fit's partition if EM has lost it.
+
+    A hierarchy's sources receive nothing and its sinks send nothing, so it leaves groups to
+    spare on each side. EM spends them on noise, and the largest shares then say little.
+    """
+    common = np.bincount(origin * k + labels, minlength=k * k).reshape(k, k).astype(float)
+    origin = _matching(common)[origin]
+    if (origin == labels).mean() >= AGREEMENT:
+        return labels
+    none, hard, hardened = (
+        description_length(edges.unitless, groups) for groups in (0 * labels, origin, labels)
+    )
+    return origin if hard < none and none - hardened < EVIDENCE * (none - hard) else labels
+
+
+def _matching(common: Floats) -> Ints:
+    """A distinct column for each row, with the largest sum."""
     favourites = common.argmax(axis=1)
     if len(set(favourites)) == len(favourites):
         return favourites
     from scipy.optimize import linear_sum_assignment
 
-    # Where no node both sends and receives, the groups stay matched as they started.
+    # Groups with nothing in common stay matched as they started.
     preference = np.eye(len(common)) * 1e-6 * (common.max() + 1e-30)
     return linear_sum_assignment(common + preference, maximize=True)[1]
 

@@ -3,30 +3,46 @@
 import numpy as np
 
 from blockmod._mixed.climb import Edges, Point, climb
-from blockmod._mixed.pairs import Factors
+from blockmod._mixed.pairs import Factors, Links
 from blockmod._mixed.starts import shaken
 from blockmod._network import Network
 
 MAX_RUNS = 16
 # The runs thin out, down to two, so that each factor keeps to this many numbers.
 MAX_CELLS = 32_000_000
-SHAKE = 0.5
-ITERATIONS = 10
+# Runs that keep little of the fit, and stop early, differ most and overfit least.
+SHAKE = 0.95
+ITERATIONS = 20
+# An arc also counts backwards, at this times the share of arcs that are returned.
+ECHO = 0.7
 # Every node is credited with this many more edges, spread as the whole graph's are.
 PRIOR_EDGES = 0.25
 
 
 def smoothed_factors(network: Network, point: Point) -> Factors:
-    edges = Edges(network)
+    edges = Edges(_with_echoes(network) if network.directed else network)
     n, k = point.receivers.shape
     n_runs = min(MAX_RUNS, max(2, MAX_CELLS // (n * k)))
     left, right = np.empty((2, n, n_runs * k), np.float32)
     for run in range(n_runs):
         start = shaken(edges, point, SHAKE, seed=run)
-        omega, senders, receivers = climb(edges, start, ITERATIONS, -np.inf, False).point
+        omega, senders, receivers, _ = climb(edges, start, ITERATIONS, -np.inf, False).point
         theta = senders * edges.sent[:, None] + PRIOR_EDGES * omega.sum(axis=1)
         phi = receivers * edges.received[:, None] + PRIOR_EDGES * omega.sum(axis=0)
         columns = slice(run * k, (run + 1) * k)
         left[:, columns] = np.einsum("ir,rs->is", theta / theta.sum(axis=0), omega / n_runs)
         right[:, columns] = phi / phi.sum(axis=0)
     return Factors(left, right)
+
+
+def _with_echoes(network: Network) -> Network:
+    """Where arcs tend to be returned, each is evidence of its reverse."""
+    pairs, weights = network.to_edges()
+    returned = Links(network).has(pairs[:, 1], pairs[:, 0]).mean()
+    weights = np.ones(len(pairs)) if weights is None else np.maximum(weights / weights.max(), 1e-30)
+    return Network.from_edges(
+        np.vstack((pairs, pairs[:, ::-1])),
+        network.n_nodes,
+        weights=np.concatenate((weights, ECHO * returned * weights)),
+        directed=True,
+    )

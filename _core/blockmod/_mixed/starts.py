@@ -1,7 +1,5 @@
 """Where EM starts. It stays near its start, which therefore decides the type of structure."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from blockmod._mixed.climb import Edges, Point
@@ -17,14 +15,10 @@ HARD_EFFORT = 0.25
 def hard_labels(edges: Edges, k: int | None, objective: str, effort: float, seed: int) -> Ints:
     if k == 1:
         return np.zeros(edges.n, np.int32)
-    network = edges.network
-    if network.outgoing.weights is not None:
-        # Rescaled weights tie in the same places whatever their unit.
-        weights = edges.rescaled(network.outgoing.weights)
-        network = replace(network, outgoing=network.outgoing._replace(weights=weights))
     effort *= HARD_EFFORT
-    fit = fit_sbm(network, k=k, objective=objective, effort=effort, seed=seed, progress=False)
-    return fit.labels
+    return fit_sbm(
+        edges.unitless, k=k, objective=objective, effort=effort, seed=seed, progress=False
+    ).labels
 
 
 def hard_start(edges: Edges, shape: tuple[int, int], effort: float, seed: int) -> Point:
@@ -43,7 +37,7 @@ def softened(edges: Edges, out_labels: Ints, in_labels: Ints, shape: tuple[int, 
     blocks = block_weights(edges, out_labels, in_labels, shape)
     senders = _soft_shares(out_labels, shape[0])
     receivers = senders if in_labels is out_labels else _soft_shares(in_labels, shape[1])
-    return Point(_soft_blocks(blocks, SOFTENING), senders, receivers)
+    return Point(_soft_blocks(blocks), senders, receivers, out_labels)
 
 
 def shaken(edges: Edges, point: Point, amount: float, seed: int) -> Point:
@@ -58,17 +52,17 @@ def shaken(edges: Edges, point: Point, amount: float, seed: int) -> Point:
 
     senders = shake(point.senders)
     receivers = shake(point.receivers) if edges.directed else senders
-    return Point(_soft_blocks(point.omega, SOFTENING), senders, receivers)
+    return Point(_soft_blocks(point.omega), senders, receivers, point.origin)
 
 
 def _soft_shares(labels: Ints, k: int) -> Floats:
     return ((1 - SOFTENING) * np.eye(k) + SOFTENING / k).astype(np.float32).take(labels, axis=0)
 
 
-def _soft_blocks(blocks: Floats, amount: float) -> Floats:
+def _soft_blocks(blocks: Floats) -> Floats:
     # The constant gives a group with no edges a way back in.
     rows, columns = (blocks.sum(axis) / blocks.sum() + 1e-3 / len(blocks) for axis in (1, 0))
-    omega = (1 - amount) * blocks / blocks.sum() + amount * np.outer(rows, columns)
+    omega = (1 - SOFTENING) * blocks / blocks.sum() + SOFTENING * np.outer(rows, columns)
     return omega / omega.sum()
 
 
