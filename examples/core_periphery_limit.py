@@ -14,7 +14,7 @@ import blockmod
 GROUPS = np.repeat([0, 1, 2], 30)
 CORE_PERIPHERY = np.array([[1, 1, -1], [1, -1, -1], [-1, -1, 1]])
 BIPARTITE = np.array([[-1, 1, -1], [1, -1, -1], [-1, -1, 1]])
-GRID = np.linspace(0.05, 1, 20)
+GRID = np.linspace(0.025, 0.975, 20)
 
 
 def advantage(p_c, p_p, p_m, rng):

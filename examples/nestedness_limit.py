@@ -17,7 +17,7 @@ GROUPS = np.repeat(range(4), SIZES)
 NESTED = blockmod.patterns.motif("nested").matrix
 # Each core with the other side's periphery, and nothing between the cores.
 BIPARTITE = 2 * np.eye(4)[::-1] - 1
-GRID = np.linspace(0.05, 1, 20)
+GRID = np.linspace(0.025, 0.975, 20)
 
 
 def measure(p_cc, p_cp, rng):

@@ -12,11 +12,10 @@ import numpy as np
 from networkx.algorithms.community.quality import NotAPartition
 
 from blockmod._checks import whole_number
+from blockmod._dendrograms import dendrogram
 from blockmod._groups import node_sets
-from blockmod._louvain import louvain_levels
 from blockmod._modularity import coverage_and_performance, newman_modularity
 from blockmod._network import Network
-from blockmod._pattern.levels import community_levels
 from blockmod._summary import summarise
 from blockmod._types import Ints, Seed
 from nx_blockmod._convert import read_edges
@@ -87,8 +86,9 @@ def louvain_communities(
     max_level: int | None = None,
     seed: Seed = None,
 ) -> Partition:
-    network, levels = _louvain(G, weight, resolution, threshold, max_level, seed, last_only=True)
-    return _sets(network, levels[-1])
+    return next(
+        _search(G, weight, resolution, seed, max_level, last_only=True, threshold=threshold)
+    )
 
 
 def louvain_partitions(
@@ -98,8 +98,7 @@ def louvain_partitions(
     threshold: float = 1e-7,
     seed: Seed = None,
 ) -> Iterator[Partition]:
-    network, levels = _louvain(G, weight, resolution, threshold, None, seed, last_only=False)
-    return (_sets(network, labels) for labels in levels)
+    return _search(G, weight, resolution, seed, threshold=threshold)
 
 
 # networkx fills in its own defaults. Only 3.6, which has no `metric`, leaves ours in force.
@@ -112,8 +111,8 @@ def leiden_communities(
     metric: str = "modularity",
     theta: float = 0.01,
 ) -> Partition:
-    network, levels = _leiden(G, weight, metric, resolution, max_level, seed, theta)
-    return _sets(network, levels[-1])
+    found = _search(G, weight, resolution, seed, max_level, metric, last_only=True, connected=True)
+    return next(found)
 
 
 def leiden_partitions(
@@ -124,46 +123,36 @@ def leiden_partitions(
     metric: str = "modularity",
     theta: float = 0.01,
 ) -> Iterator[Partition]:
-    network, levels = _leiden(G, weight, metric, resolution, None, seed, theta)
-    return (_sets(network, labels) for labels in levels)
+    return _search(G, weight, resolution, seed, metric=metric, connected=True)
 
 
-def _louvain(
+def _search(
     G: LiveGraph,
     weight: Hashable,
     resolution: float,
-    threshold: float,
-    max_level: int | None,
     seed: Seed,
-    last_only: bool,
-) -> tuple[Network, list[Ints]]:
-    network = _read(G.release(), weight)
-    gamma, depth = _number("resolution", resolution), _level_limit(max_level)
-    least_gain = _number("threshold", threshold, -math.inf, math.inf)
-    if network.n_edges == 0:
-        return network, [np.arange(network.n_nodes)]
-    return network, louvain_levels(network, gamma, least_gain, depth, seed, last_only=last_only)
-
-
-def _leiden(
-    G: LiveGraph,
-    weight: Hashable,
-    metric: str,
-    resolution: float,
-    max_level: int | None,
-    seed: Seed,
-    theta: float,
-) -> tuple[Network, list[Ints]]:
+    max_level: int | None = None,
+    metric: str = "modularity",
+    *,
+    last_only: bool = False,
+    threshold: float = 0,
+    connected: bool = False,
+) -> Iterator[Partition]:
+    """Search at once, so that errors reach the dispatcher, and build the sets on demand."""
     network = _read(G.release(), weight)
     if metric not in ("cpm", "modularity"):
         raise nx.NetworkXError(f'metric must be "cpm" or "modularity", not {metric!r}')
-    gamma, depth = _number("resolution", resolution), _level_limit(max_level)
-    _number("theta", theta)
-    if network.n_edges == 0:
-        return network, [np.arange(network.n_nodes)]
-    return network, community_levels(
-        network, metric=metric, resolution=gamma, max_level=depth, seed=seed
+    levels = dendrogram(
+        network,
+        connected=connected,
+        metric=metric,
+        resolution=_number("resolution", resolution),
+        threshold=_number("threshold", threshold, -math.inf, math.inf),
+        max_level=_level_limit(max_level),
+        last_only=last_only,
+        seed=seed,
     )
+    return (_sets(network, labels) for labels in (levels[-1:] if last_only else levels))
 
 
 def _level_limit(max_level: int | None) -> int | None:

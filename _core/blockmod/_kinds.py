@@ -218,14 +218,22 @@ def _read_flow(
     share = float(ratio(there[one_way | one_way.T].sum(), there[judged].sum()))
     if share < 0.5 or flow.sum() < 0.08 * there.sum():
         return None
-    # Hubs draw more than they return in any graph. Beyond the degrees, the way back is emptier.
-    table = arcs if by == "degrees" else contrast(blocks, "degrees", symmetric=False)
-    returned, due = back[one_way].sum(), (table.rates * table.expected.T)[one_way].sum()
-    cohesion = shares.get("communities", 0) + shares.get("core_periphery", 0)
-    if returned > 0.6 * due and cohesion > 0.5:
-        return None
+    if shares.get("communities", 0) + shares.get("core_periphery", 0) > 0.5:
+        table = arcs if by == "degrees" else contrast(blocks, "degrees", symmetric=False)
+        if not _direction_matters(table, one_way):
+            return None
     kind, order = _flow_order(flow)
     return {kind: 1.0}, order
+
+
+def _direction_matters(arcs: Contrast, one_way: Bools) -> bool:
+    """Hubs draw more than they return in any graph. Beyond the degrees, the way back is emptier."""
+    returned, due = arcs.observed.T[one_way].sum(), (arcs.rates * arcs.expected.T)[one_way].sum()
+    directed = deviance(arcs.observed, arcs.expected).sum()
+    undirected = (
+        deviance(arcs.observed + arcs.observed.T, arcs.expected + arcs.expected.T).sum() / 2
+    )
+    return bool(returned <= (0.6 if undirected < 0.9 * directed else 0.3) * due)
 
 
 def _flow_order(flow: Floats) -> tuple[str, Ints]:

@@ -36,6 +36,12 @@ def newman_modularity(blocks: BlockSummary) -> float:
     return float((_inside(blocks) - expected) / blocks.total)
 
 
+def potts_quality(blocks: BlockSummary) -> float:
+    """The constant Potts model's score, less its constant, over the total weight."""
+    expected = float(blocks.resolution) * int(blocks.sizes @ (blocks.sizes - 1))
+    return float((_inside(blocks) - expected) / blocks.total)
+
+
 def coverage_and_performance(blocks: BlockSummary) -> tuple[float, float]:
     """The share of edges inside groups, and of pairs that are linked inside or unlinked between.
 
