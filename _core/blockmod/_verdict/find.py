@@ -99,8 +99,9 @@ def find_structure(
 
     density_p = None
     if p <= LEVEL:
-        passed = [name for name, its_p in zip(z_by_name, p_values, strict=True) if its_p <= LEVEL]
-        finding = naming.name_beyond_degrees(model, searches, z_by_name, passed, sampler)
+        best_first = np.argsort(-table[0], kind="stable")
+        passed = [searches.names[index] for index in best_first if p_values[index] <= LEVEL]
+        finding = naming.name_beyond_degrees(model, searches, passed, sampler)
     else:
         links = unweighted(network)
         density_p = naming.density_p_value(links, sampler)

@@ -19,13 +19,22 @@ from blockmod._sbm.fit import fit_sbm
 from blockmod._sbm.optimise import Budget, best_labels
 from blockmod._sbm.problem import pose
 from blockmod._sbm.score import flat_length
-from blockmod._summary import BlockSummary, summarise
+from blockmod._summary import BlockSummary
 from blockmod._types import Ints
 from blockmod._verdict.roles import roles_of
 from blockmod._verdict.sampling import Sampler
-from blockmod._verdict.searches import BIPARTITE, COMMUNITIES, FLOW, WEIGHTED, Searches
+from blockmod._verdict.searches import (
+    BIPARTITE,
+    COMMUNITIES,
+    DESCENT,
+    FLOW,
+    PERIPHERY,
+    WEIGHTED,
+    Searches,
+)
+from blockmod._verdict.units import blocks_of, core_periphery_pairs, whole_communities
 
-BLOCK_MODEL = "block model"
+BLOCK_MODEL, CORES = "block model", "core_periphery"
 # Block models find groups in some null samples too. The graph's must save this many times more.
 CLEAR_SAVING = 1.25
 # Density is tested second, so it gets a stricter level.
@@ -35,8 +44,11 @@ SHARPENING = 9
 
 
 class Finding(NamedTuple):
+    """The fields of a `Structure` that describe its groups."""
+
     labels: Ints
     kind: str
+    kind_by_degrees: str
     kind_by_density: str
     roles: tuple[str, ...]
     shares: dict[str, float]
@@ -45,29 +57,31 @@ class Finding(NamedTuple):
 
 
 def name_beyond_degrees(
-    model: NullModel,
-    searches: Searches,
-    z_scores: dict[str, float],
-    passed: list[str],
-    sampler: Sampler,
+    model: NullModel, searches: Searches, passed: list[str], sampler: Sampler
 ) -> Finding:
-    """Describe a graph that has beaten its null in the `passed` searches.
+    """Describe a graph that has beaten its null in the `passed` searches, which come best first.
 
-    A block model can show any type and chooses its own number of groups, so it comes first. A
-    graph too small or sparse to pay for one takes the pattern that stood highest.
+    A block model can show any type and chooses its own number of groups, so it has the first
+    word. A graph too small or sparse to pay for one takes the pattern that stood highest.
     """
     network = model.network
-    best = max(z_scores, key=z_scores.__getitem__)
-    only_weighted = all(name.startswith(WEIGHTED) for name in passed)
-    for weighted in dict.fromkeys([only_weighted, best.startswith(WEIGHTED)]):
+    is_weighted = [name.startswith(WEIGHTED) for name in passed]
+    for weighted in dict.fromkeys([all(is_weighted), is_weighted[0]]):
         labels = _clear_blocks(model, searches, weighted, sampler)
         if labels is not None:
             finding = _read(searches.view(network, weighted), labels, BLOCK_MODEL)
             if finding.kind != "none":
                 return finding
-    view, name = searches.view(network, best.startswith(WEIGHTED)), best.removeprefix(WEIGHTED)
+    view, name = searches.view(network, is_weighted[0]), passed[0].removeprefix(WEIGHTED)
+    if name == PERIPHERY:
+        finding = name_by_density(view, searches.effort, sampler)
+        if finding.kind != "none":
+            by_degrees = read_kind(blocks_of(view, finding.labels)).kind
+            return finding._replace(kind_by_degrees=by_degrees, search=name)
+        name = COMMUNITIES if network.two_mode else BIPARTITE
+    name = FLOW if name == DESCENT else name
     labels = _fit_pattern(view, name, searches.effort, sampler)
-    finding = _read(view, labels, best, None if name == FLOW else name)
+    finding = _read(view, labels, passed[0], None if name == FLOW else name)
     return finding._replace(kind="mixed") if finding.kind == "none" else finding
 
 
@@ -84,25 +98,27 @@ def density_p_value(network: Network, sampler: Sampler) -> float:
 
 def name_by_density(network: Network, effort: float, sampler: Sampler) -> Finding:
     """Describe a graph whose uneven degrees are all the structure that it has."""
+    cores = split_cores(network)
     fit = fit_sbm(
         network,
         degree_corrected=False,
+        initial=cores,
         effort=effort,
         seed=sampler.seed(),
         n_jobs=sampler.n_jobs,
         progress=sampler.progress,
     )
     # Degrees alone cannot make communities or cycles, so such a reading would be noise.
-    possible = ("nested",) if network.two_mode else ("core_periphery", "hierarchy", "bipartite")
+    possible = ("nested",) if network.two_mode else (CORES, "hierarchy", BIPARTITE)
     # A small graph cannot pay for a block model's groups, and is cut at a degree instead.
-    for labels in fit.labels, split_cores(network):
+    for labels in fit.labels, cores:
         if labels is not None:
             labels = largest_first(labels)
-            blocks = _summary(network, labels)
+            blocks = blocks_of(network, labels)
             reading = _reading(blocks, "density")
             if reading.kind in possible:
                 roles = roles_of(blocks, reading)
-                return Finding(labels, reading.kind, reading.kind, roles, reading.shares)
+                return Finding(labels, reading.kind, "none", reading.kind, roles, reading.shares)
     return nothing(network)
 
 
@@ -111,14 +127,14 @@ def name_staircase(network: Network) -> Finding:
     cores = split_cores(network)
     if cores is None:
         return nothing(network)
-    kind = "nested" if network.two_mode else "core_periphery"
+    kind = "nested" if network.two_mode else CORES
     roles = ("generalists", "specialists") if network.two_mode else ("core", "periphery")
     by_size = tuple(roles[label % 2] for label in size_order(cores))
-    return Finding(largest_first(cores), kind, kind, by_size, {kind: 1.0})
+    return Finding(largest_first(cores), kind, "none", kind, by_size, {kind: 1.0})
 
 
 def nothing(network: Network) -> Finding:
-    return Finding(_no_groups(network), "none", "none", ("",) * (1 + network.two_mode), {})
+    return Finding(_no_groups(network), "none", "none", "none", ("",) * (1 + network.two_mode), {})
 
 
 def _no_groups(network: Network) -> Ints:
@@ -164,45 +180,51 @@ def _fit_pattern(network: Network, name: str, effort: float, sampler: Sampler) -
 
 def _read(network: Network, labels: Ints, search: str, kind: str | None = None) -> Finding:
     """Read groups against the degrees, unless their kind is known, and by density."""
-    blocks = _summary(network, labels)
-    reading = _reading(blocks, "degrees")
-    if kind not in (None, reading.kind):
-        reading = Reading(str(kind), reading.signs, {str(kind): 1.0}, ())
-    by_density = read_kind(blocks, "density").kind
-    if network.two_mode and search != BLOCK_MODEL and (cores := split_cores(network)) is not None:
-        # Modules mix generalists with specialists, which hides nestedness from their blocks.
-        if (
-            read_kind(_summary(network, largest_first(4 * labels + cores)), "density").kind
-            == "nested"
-        ):
-            by_density = "nested"
+    blocks = blocks_of(network, labels)
+    reading, dense = _reading(blocks, "degrees"), read_kind(blocks, "density")
+    if kind is not None and kind != reading.kind:
+        reading = Reading(kind, reading.signs, {kind: 1.0}, ())
+    by_degrees = reading.kind
+    # The degrees predict even more of a dense core than it has, so its pair looks two-sided.
+    if by_degrees == BIPARTITE and dense.kind == CORES:
+        reading = dense
     roles = roles_of(blocks, reading)
-    if reading.kind == COMMUNITIES:
-        labels = _whole_communities(network, labels)
-        roles = ("",) * (int(labels.max()) + 1)
-    return Finding(
-        labels, reading.kind, by_density, roles, reading.shares, search, network.weighted
+    finding = Finding(
+        labels,
+        reading.kind,
+        by_degrees,
+        dense.kind,
+        roles,
+        reading.shares,
+        search,
+        network.weighted,
     )
+    if network.two_mode and search != BLOCK_MODEL and _hides_nestedness(network, labels):
+        finding = finding._replace(kind_by_density="nested")
+    if finding.kind not in (COMMUNITIES, CORES, "mixed"):
+        return finding
+    units = whole_communities(network, labels)
+    if not network.two_mode and (pairs := core_periphery_pairs(network, units)):
+        groups, is_pair = pairs
+        roles = tuple(
+            ("core", "periphery")[group % 2] if is_pair[group // 2] else "community"
+            for group in size_order(groups)
+        )
+        return Finding(
+            largest_first(groups), CORES, CORES, CORES, roles, {CORES: 1.0}, *finding[-2:]
+        )
+    if finding.kind == COMMUNITIES:
+        return finding._replace(labels=units, roles=("",) * (int(units.max()) + 1))
+    return finding
 
 
-def _whole_communities(network: Network, labels: Ints) -> Ints:
-    """Join each group to the one with which it has its largest excess, until that is itself.
-
-    A block model tells the hubs of a community from its fringe, and one mode from the other.
-    """
-    while True:
-        excess = _summary(network, labels).excess
-        excess = excess + excess.T
-        joined = np.arange(len(excess))
-        for group in np.flatnonzero(excess.max(axis=1) > excess.diagonal()):
-            joined[joined == joined[group]] = joined[excess[group].argmax()]
-        if len(np.unique(joined)) in (1, len(joined)):
-            return labels
-        labels = largest_first(joined[labels])
-
-
-def _summary(network: Network, labels: Ints) -> BlockSummary:
-    return summarise(network, labels, int(labels.max()) + 1)
+def _hides_nestedness(network: Network, modules: Ints) -> bool:
+    """Modules mix generalists with specialists, so cut them at a degree before reading density."""
+    cores = split_cores(network)
+    if cores is None:
+        return False
+    blocks = blocks_of(network, largest_first(4 * modules + cores))
+    return read_kind(blocks, "density").kind == "nested"
 
 
 def _reading(blocks: BlockSummary, by: str) -> Reading:

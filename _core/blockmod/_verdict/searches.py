@@ -1,7 +1,8 @@
 """The searches that a verdict runs, alike on the graph and on every null sample.
 
 Blocks can depart from the degrees in three ways: groups keep to themselves, avoid themselves, or
-send more than they get back. One quick search looks for each.
+send more than they get back. One quick search looks for each. Cores and levels show mostly in
+the degrees, so two more scores, which need no search, ask only what the degrees leave open.
 """
 
 from dataclasses import dataclass
@@ -17,7 +18,10 @@ from blockmod._types import Floats
 from blockmod._verdict.weights import by_rank
 
 COMMUNITIES, BIPARTITE, FLOW = "communities", "bipartite", "flow"
+PERIPHERY, DESCENT = "periphery", "descent"
 WEIGHTED = "weighted "
+# Whether the searches run without the weights, with them, or both.
+VIEWS = {None: (False,), "values": (False, True), "counts": (True,)}
 PATTERNS = {
     BIPARTITE: np.array([[-1.0, 1], [1, -1]]),
     # Any chain of levels, open or closed, winds round three groups.
@@ -35,7 +39,7 @@ WEIGHTED_SPREAD = 0.02
 
 @dataclass(frozen=True)
 class Searches:
-    """Call it on a graph for the block modularity that each search reaches, as `names` has them."""
+    """Call it on a graph for the score of each search, in the order of `names`."""
 
     communities: Question
     patterns: tuple[str, ...]
@@ -51,8 +55,9 @@ class Searches:
 
     @property
     def names(self) -> list[str]:
-        prefixes = {None: [""], "values": ["", WEIGHTED], "counts": [WEIGHTED]}[self.weight_model]
-        return [prefix + name for prefix in prefixes for name in (COMMUNITIES, *self.patterns)]
+        fitted = [COMMUNITIES, *self.patterns]
+        names = [WEIGHTED * view + name for view in VIEWS[self.weight_model] for name in fitted]
+        return [*names, PERIPHERY, *[DESCENT] * (FLOW in self.patterns)]
 
     def view(self, network: Network, weighted: bool) -> Network:
         """The graph as the searches on its links, or on its weights, see it."""
@@ -62,10 +67,10 @@ class Searches:
 
     def __call__(self, network: Network, seed: int) -> Floats:
         scores = []
-        for weighted in dict.fromkeys(name.startswith(WEIGHTED) for name in self.names):
+        for weighted in VIEWS[self.weight_model]:
             view = self.view(network, weighted)
             scores += [solve(self.communities, view, seed).modularity, *self._anneal(view, seed)]
-        return np.array(scores)
+        return np.array([*scores, *_degree_scores(network)])
 
     def least_spreads(self, scores: Floats) -> Floats:
         is_weighted = np.array([name.startswith(WEIGHTED) for name in self.names])
@@ -83,3 +88,17 @@ class Searches:
             / problem.total
             for name in self.patterns
         ]
+
+
+def _degree_scores(network: Network) -> list[float]:
+    """How far nodes of low degree avoid each other, and arcs run from senders to receivers."""
+    sources, targets = network.outgoing.rows(), network.outgoing.indices
+    sent = network.outgoing.degrees()
+    degrees = np.maximum(sent + np.bincount(targets, minlength=len(sent)), 1)
+    logs = np.log(degrees)
+    first, second = logs[sources], logs[targets]
+    scores = [first.mean() * second.mean() - (first * second).mean()]
+    if network.directed:
+        heights = sent / degrees
+        scores.append(np.sign(heights[sources] - heights[targets]).mean())
+    return scores

@@ -34,8 +34,10 @@ class Structure(Grouping):
         Against random graphs with the same degrees, allowing for every search that was tried.
     n_samples : int
         The number of those graphs that were drawn; 0 if the degrees fix the graph.
-    kind_by_density : str
-        What shows if the degrees are not allowed for.
+    kind_by_degrees, kind_by_density : str
+        The two readings: against what the degrees predict, and against what sizes alone predict.
+        `kind` is the first unless that is "none", or takes a dense core and its periphery for
+        two sides.
     density_p_value : float or None
         Whether the degrees are more uneven than in random graphs with as many edges. It is tested
         only if nothing is found beyond the degrees, and must be at most 0.01.
@@ -59,6 +61,7 @@ class Structure(Grouping):
     """
 
     kind: str
+    kind_by_degrees: str
     kind_by_density: str
     roles: tuple[str, ...]
     shares: dict[str, float]

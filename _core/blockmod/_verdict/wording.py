@@ -109,6 +109,9 @@ def _test(verdict: "Structure") -> str:
 
 
 def _other_reading(verdict: "Structure") -> str:
+    if verdict.kind_by_degrees not in (verdict.kind, "none"):
+        text = f"Against the degrees, the same groups read as {NAMES[verdict.kind_by_degrees]}."
+        return f"{text} {_why_they_differ(verdict)}"
     other = verdict.kind_by_density
     if other in (verdict.kind, "none"):
         return ""

@@ -1,0 +1,90 @@
+"""From a block model's groups to whole communities, and the cores within those."""
+
+import numpy as np
+
+from blockmod._contrast import NOISE, ratio, split_score
+from blockmod._groups import largest_first
+from blockmod._network import Network
+from blockmod._pattern.question import ask
+from blockmod._pattern.solve import solve
+from blockmod._summary import BlockSummary, summarise
+from blockmod._types import Bools, Ints
+
+# Groups are communities if this share of all the excess lies within them.
+OWN_SURPLUS = 0.75
+# Two levels explain this share of the variance of a pair's degrees. One bell curve gives 0.64.
+TWO_LEVELS = 0.75
+# A periphery keeps to itself this many times less than the degrees in its unit predict.
+AVOIDANCE = 1.8
+# Core-periphery pairs name the graph if they hold this share of the links inside units.
+PAIRED_SHARE = 0.5
+CUT_STEPS = 8
+
+
+def blocks_of(network: Network, labels: Ints) -> BlockSummary:
+    return summarise(network, labels, int(labels.max()) + 1)
+
+
+def whole_communities(network: Network, labels: Ints) -> Ints:
+    """Join each group to the one with which it has its largest excess, until that is itself.
+
+    A block model tells the hubs of a community from its fringe, and one mode from the other.
+    """
+    while True:
+        blocks = blocks_of(network, labels)
+        excess = blocks.excess + blocks.excess.T
+        joined = np.arange(blocks.k)
+        for group in np.flatnonzero(excess.max(axis=1) > excess.diagonal()):
+            joined[joined == joined[group]] = joined[excess[group].argmax()]
+        if len(np.unique(joined)) in (1, blocks.k):
+            break
+        labels = largest_first(joined[labels])
+    surplus = blocks.excess.clip(0)
+    if network.two_mode or surplus.trace() >= OWN_SURPLUS * surplus.sum():
+        return labels
+    # Groups that share so much are parts of larger communities.
+    groups = Network(blocks.sparse, network.directed)
+    joined = solve(ask(groups, "communities"), groups, 0).labels
+    return largest_first(joined[labels]) if joined.any() else labels
+
+
+def core_periphery_pairs(network: Network, units: Ints) -> tuple[Ints, Bools] | None:
+    """Split units into core and periphery, if at least two units, and most links, are such pairs.
+
+    Return 2 * unit + 1 for a periphery and 2 * unit otherwise, and which units are pairs. A
+    degree-corrected model can absorb a core into its degrees, so it does not always split a pair.
+    """
+    sources, targets = network.outgoing.rows(), network.outgoing.indices
+    inside, n, n_units = units[sources] == units[targets], network.n_nodes, int(units.max()) + 1
+    sources, targets = sources[inside], targets[inside]
+    degrees = np.bincount(sources, minlength=n) + np.bincount(targets, minlength=n)
+    is_low, has_levels = _two_levels(degrees.astype(float), units)
+    cells = 3 * units[sources] + is_low[sources] + is_low[targets]
+    core, between, periphery = np.bincount(cells, minlength=3 * n_units).reshape(-1, 3).T / 2
+    n_core, n_low = np.bincount(2 * units + is_low, minlength=2 * n_units).reshape(-1, 2).T
+    across = between / 2
+    is_pair = (
+        has_levels
+        & (core * n_low > 0.75 * across * (n_core - 1))
+        & (across**2 > AVOIDANCE * core * periphery)
+        & (split_score(periphery, across + periphery, across, core + across) > NOISE / 2)
+        & (n_core > 2)
+    )
+    links = core + between + periphery
+    if is_pair.sum() < 2 or links[is_pair].sum() < PAIRED_SHARE * links.sum():
+        return None
+    return 2 * units + (is_low & is_pair[units]), is_pair
+
+
+def _two_levels(degrees: np.ndarray, units: Ints) -> tuple[Bools, Bools]:
+    """Two-means in each unit: the nodes of the lower level, and the units that it describes."""
+    cuts = means = np.bincount(units, degrees) / np.bincount(units)
+    for _ in range(CUT_STEPS):
+        is_low = degrees < cuts[units]
+        halves, size = 2 * units + is_low, 2 * len(means)
+        levels = ratio(
+            np.bincount(halves, degrees, size), np.bincount(halves, minlength=size) * 1.0
+        )
+        cuts = (levels[::2] + levels[1::2]) / 2
+    explained = np.bincount(units, np.square(levels[halves] - means[units]))
+    return is_low, explained > TWO_LEVELS * np.bincount(units, np.square(degrees - means[units]))
