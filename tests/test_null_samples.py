@@ -82,17 +82,19 @@ def test_samples_are_uniform_over_the_graphs_with_the_degrees(name):
 
 
 @pytest.mark.parametrize("name", ["undirected", "dense", "directed", "two-mode"])
-@pytest.mark.parametrize(("rule", "size"), [(Chain, 7), (Chain, 5000), (TradeChain, 7)])
+@pytest.mark.parametrize(
+    ("rule", "size"), [(Chain, 7), (Chain, 76), (Chain, 5000), (TradeChain, 7)]
+)
 def test_each_chain_is_uniform(name, rule, size):
-    """Among 5,000 nodes the table of pairs is hashed, and so has collisions."""
+    """As nodes are added, the table of pairs has bytes, then bits, then hashed bits."""
     text, n, directed, modes = SEQUENCES[name]
     start = np.array(pairs(text), np.int32)
     chain = rule(start, np.array([0, len(start)], np.int32), size, directed or bool(modes))
 
     def draw(seed):
-        edges = start.copy()
-        chain.advance(edges, 60, seed)
-        return edges
+        stack = start[None].copy()
+        chain.advance(stack, 60, np.array([seed], np.uint64))
+        return stack[0]
 
     assert_drawn_as(draw, dict.fromkeys(members(pairs(text), n, directed, modes), 1), directed)
 

@@ -10,10 +10,10 @@ from blockmod._checks import flag, whole_number
 from blockmod._docs import documented
 from blockmod._frozen import read_only
 from blockmod._nested.cores import describe_cores, split_cores, summarise_cores
-from blockmod._nested.nodf import Nodf, as_table, nodf_of_table
+from blockmod._nested.nodf import as_table, nodf_of_each, nodf_of_table
 from blockmod._network import Network, require_network
 from blockmod._nulls.model import NullModel
-from blockmod._nulls.statistics import null_statistics, p_value, z_score
+from blockmod._nulls.statistics import Job, map_samples, p_value, sample_seeds, z_score
 from blockmod._parallel import check_workers
 from blockmod._report import Report, count_of
 from blockmod._results import Result
@@ -188,17 +188,15 @@ def nestedness(
     table = as_table(network, weighted)
     if not table.n_edges:
         raise ValueError("every edge is a self-loop, and nestedness ignores those")
-    observed, score = nodf_of_table(table), Nodf.shaped_like(table)
+    observed = nodf_of_table(table)
     models = {null: NullModel(table, null) for null in (LOOSE, STRICT)}
     null_values = {}
     for null, model in models.items():
         if model.one_member:
             null_values[null] = np.full(n_samples, observed)
             continue
-        values = null_statistics(
-            model, score, n_samples, root, n_jobs=n_jobs, progress=progress, title=null, bare=True
-        )
-        null_values[null] = np.fromiter(values, float)
+        job, seeds = Job(model, _score_batch, may_stop=False), sample_seeds(root, n_samples)
+        null_values[null] = np.fromiter(map_samples(job, seeds, n_jobs, progress, null), float)
     return Nestedness(
         network=table,
         nodf=observed,
@@ -208,3 +206,7 @@ def nestedness(
         forced=tuple(null for null, model in models.items() if model.one_member),
         settled=models[STRICT].settled,
     )
+
+
+def _score_batch(model: NullModel, seeds: Ints) -> list[float]:
+    return nodf_of_each(model.network, model.edge_lists.draw(seeds[:, 0].copy())).tolist()

@@ -1,7 +1,7 @@
 """NODF: nestedness by overlap and decreasing fill."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from math import comb
 
 import numpy as np
 
@@ -9,33 +9,23 @@ from blockmod._adjacency import Adjacency, sorted_rows
 from blockmod._checks import flag
 from blockmod._docs import documented
 from blockmod._network import Network, require_network
-from blockmod._nulls.links import Edges, links_and_loops
+from blockmod._nulls.links import Stack, links_and_loops
+from blockmod._types import Floats
 from blockmod.kernels.overlap import paired_overlap
 
 
-class Nodf(NamedTuple):
-    """Scores the edge lists of tables that have one shape."""
-
-    n: int
-    mirrored: bool
-    n_pairs: int
-
-    @classmethod
-    def shaped_like(cls, table: Network) -> "Nodf":
-        n = table.n_nodes
-        if table.modes is None:
-            return cls(n, not table.directed, n * (n - 1))
-        columns = int(table.modes.sum())
-        return cls(n, False, sum(size * (size - 1) // 2 for size in (n - columns, columns)))
-
-    def __call__(self, edges: Edges, seed: int = 0) -> float:
-        links, weights = edges
-        if not len(links) or not self.n_pairs:
-            return 0.0
-        if weights is not None:
-            order = np.argsort(-weights)
-            links, weights = links.take(order, axis=0), weights[order]
-        return 100 * paired_overlap(links, weights, self.n, self.mirrored) / self.n_pairs
+def nodf_of_each(table: Network, stack: Stack) -> Floats:
+    """Score edge lists that have the table's rows and columns."""
+    (links, weights), n = stack, table.n_nodes
+    columns = 0 if table.modes is None else int(table.modes.sum())
+    n_pairs = comb(n - columns, 2) + comb(columns or n, 2)
+    if not links.size or not n_pairs:
+        return np.zeros(len(links))
+    if weights is not None:
+        order = np.argsort(-weights)
+        links, weights = links.take(order, axis=1), weights[order]
+    mirrored = not (table.directed or table.two_mode)
+    return 100 * paired_overlap(links, weights, n, mirrored) / n_pairs
 
 
 def as_table(network: Network, weighted: bool) -> Network:
@@ -66,7 +56,7 @@ def as_table(network: Network, weighted: bool) -> Network:
 
 def nodf_of_table(table: Network) -> float:
     links, _ = links_and_loops(table)
-    return Nodf.shaped_like(table)((links.pairs, links.weights))
+    return float(nodf_of_each(table, (links.pairs[None], links.weights))[0])
 
 
 def nodf_of(network: Network, weighted: bool = False) -> float:

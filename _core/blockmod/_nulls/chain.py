@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from blockmod._nulls.links import next_seed, pair_keys
+from blockmod._nulls.links import next_seeds, pair_keys
 from blockmod._types import Ints
 from blockmod.kernels.rewire import swap_simple, swap_stubs
 from blockmod.kernels.trades import trade_rows
@@ -24,11 +24,12 @@ class Chain:
     n: int
     ordered: bool
 
-    def advance(self, edges: Ints, sweeps: int, seed: int) -> None:
-        swap_simple(edges, self.bounds, self.n, self.ordered, sweeps, seed)
+    def advance(self, stack: Ints, sweeps: int, seeds: Ints) -> None:
+        """Run one chain on each edge list, in place."""
+        swap_simple(stack, self.bounds, self.n, self.ordered, sweeps, seeds)
 
-    def runs(self, edges: Ints) -> list[Ints]:
-        return np.split(edges, self.bounds[1:-1])
+    def runs(self) -> list[Ints]:
+        return np.split(self.start, self.bounds[1:-1])
 
     def sweep_cost(self) -> int:
         """The work of a sweep, in swaps."""
@@ -36,7 +37,7 @@ class Chain:
 
     def is_forced(self) -> bool:
         """Whether the graph is the only one with its degrees."""
-        return all(self._is_only_graph(run) for run in self.runs(self.start))
+        return all(self._is_only_graph(run) for run in self.runs())
 
     def distance(self, trials: Ints) -> int:
         """How many edges of these edge lists the graph does not have."""
@@ -45,7 +46,7 @@ class Chain:
         return int(np.count_nonzero(keys.take(np.searchsorted(keys, found), mode="clip") != found))
 
     def _is_only_graph(self, edges: Ints) -> bool:
-        """A threshold graph: ranked by out- and in-degree, each node receives from the first few."""
+        """Ranked by out- and then in-degree, each node receives from just the first few."""
         sources, targets = edges.T if self.ordered else np.concatenate((edges, edges[:, ::-1])).T
         out, into = (np.bincount(ends, minlength=self.n) for ends in (sources, targets))
         # A shortcut: the top sender would reach every receiver but itself.
@@ -58,8 +59,8 @@ class Chain:
 class StubChain(Chain):
     """Swaps that may repeat a pair, but make no loop."""
 
-    def advance(self, edges: Ints, sweeps: int, seed: int) -> None:
-        swap_stubs(edges, self.bounds, self.ordered, sweeps, seed)
+    def advance(self, stack: Ints, sweeps: int, seeds: Ints) -> None:
+        swap_stubs(stack, self.bounds, self.ordered, sweeps, seeds)
 
     def distance(self, trials: Ints) -> int:
         """How many edges have left their own pair; a crowded graph has few pairs unused."""
@@ -81,14 +82,14 @@ class StubChain(Chain):
 class TradeChain(Chain):
     """Curveball trades, which find the few free cells of a dense or nested matrix at once."""
 
-    def advance(self, edges: Ints, sweeps: int, seed: int) -> None:
-        for run, layout in self._layouts:
-            trade_rows(edges[run], *layout, sweeps, seed)
-            seed = next_seed(seed)
+    def advance(self, stack: Ints, sweeps: int, seeds: Ints) -> None:
+        for run, (step, *layout) in self._layouts:
+            trade_rows(stack[:, run, ::step], *layout, sweeps, seeds)
+            seeds = next_seeds(seeds)
 
     def sweep_cost(self) -> int:
         """The number of words in the matrices: most trades between nested rows only read them."""
-        shapes = (layout[:2] for _, layout in self._layouts)
+        shapes = (layout[1:3] for _, layout in self._layouts)
         return sum(len(rows) * (len(columns) // 64 + 1) for rows, columns in shapes)
 
     @cached_property
@@ -97,6 +98,7 @@ class TradeChain(Chain):
         return [(run, self._layout(self.start[run])) for run in runs]
 
     def _layout(self, edges: Ints) -> tuple[Any, ...]:
+        """The step that puts an edge's row first, and then the kernel's arguments."""
         used = [np.bincount(ends, minlength=self.n) > 0 for ends in edges.T]
         square = not self.ordered or bool((used[0] & used[1]).any())
         if square:
@@ -108,4 +110,4 @@ class TradeChain(Chain):
         )
         places = np.zeros(self.n, np.int32)
         places[rows], places[columns] = np.arange(len(rows)), np.arange(len(columns))
-        return rows, columns, places, row_end, square, not self.ordered
+        return 1 - 2 * row_end, rows, columns, places, square, not self.ordered

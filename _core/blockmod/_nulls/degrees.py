@@ -4,7 +4,15 @@ import numpy as np
 
 from blockmod._network import Network
 from blockmod._nulls.chain import Chain, StubChain
-from blockmod._nulls.links import Edges, Links, joined, links_and_loops, next_seed, pair_keys
+from blockmod._nulls.links import (
+    Links,
+    Stack,
+    copies,
+    joined,
+    links_and_loops,
+    next_seeds,
+    pair_keys,
+)
 from blockmod._nulls.mixing import MIN_SWEEPS, STILL, Mixing, measure_mixing, quickest_chain
 from blockmod._nulls.weights import StrengthKeeper, strengths_fix_weights
 from blockmod._types import Ints
@@ -18,8 +26,7 @@ class FixedDegrees:
     """Draws edge lists with the graph's degrees. Self-loops stay where they are."""
 
     def __init__(self, network: Network) -> None:
-        links, loops = links_and_loops(network)
-        self.loops = (loops.expand(loops.pairs), loops.weights) if len(loops.pairs) else None
+        links, self.loops = links_and_loops(network)
         self.mixing, self.keeper, self.turns_triangles = STILL, None, False
         self.links = links
         if not len(links.pairs):
@@ -35,20 +42,23 @@ class FixedDegrees:
         if links.weights is not None and varied and not self.one_member:
             self.keeper = StrengthKeeper(network, edges, links.weights, *self.peers)
 
-    def draw(self, seed: int) -> Edges:
-        pairs, weights = self.links.pairs, self.links.weights
-        if not self.one_member:
-            pairs = self.chain.start.copy()
-            self.chain.advance(pairs, self.mixing.sweeps, seed)
+    def draw(self, seeds: Ints) -> Stack:
+        """One sample for each 64-bit seed."""
+        pairs = copies(self.links.pairs if self.one_member else self.chain.start, len(seeds))
+        if self.mixing.sweeps:
+            self.chain.advance(pairs, self.mixing.sweeps, seeds)
         if self.turns_triangles:
             # A directed triangle that no swaps can reverse has three nodes with equal degrees and
             # the same other neighbours, so exchanging two of their names reverses it.
-            seed = next_seed(seed)
-            exchange_peers(pairs, *self.peers, seed)
-        edges = self.links.expand(pairs)
+            seeds = next_seeds(seeds)
+            exchange_peers(pairs, *self.peers, seeds)
+        stack: Stack = self.links.expand(pairs), self.links.weights
         if self.keeper is not None:
-            edges, weights = self.keeper.weigh(edges, next_seed(seed))
-        return (edges, weights) if self.loops is None else joined((edges, weights), self.loops)
+            stack = self.keeper.weigh(stack[0], next_seeds(seeds))
+        if not len(self.loops.pairs):
+            return stack
+        loops = copies(self.loops.expand(self.loops.pairs), len(seeds))
+        return joined(stack, (loops, self.loops.weights))
 
 
 def _choose_chain(network: Network, links: Links) -> tuple[Chain, Links, Mixing, bool]:
@@ -89,8 +99,8 @@ def _is_crowded(links: Links, stubs: Chain) -> bool:
     most_pairs = (1 - CROWDED) * len(stubs.start)
     if len(links.pairs) >= most_pairs:
         return False
-    edges = stubs.start.copy()
-    stubs.advance(edges, MIN_SWEEPS, 0)
+    edges = copies(stubs.start, 1)
+    stubs.advance(edges, MIN_SWEEPS, np.zeros(1, np.uint64))
     return np.count_nonzero(np.diff(np.sort(pair_keys(edges, stubs.ordered)))) + 1 < most_pairs
 
 
@@ -101,7 +111,7 @@ def _peers(network: Network, chain: Chain) -> tuple[Ints, Ints]:
     """
     marks = np.random.SeedSequence(0).generate_state(2 * len(chain.bounds), np.uint64)
     signatures = np.zeros(network.n_nodes, np.uint64)
-    for index, run in enumerate(chain.runs(chain.start)):
+    for index, run in enumerate(chain.runs()):
         for side in (0, 1):
             np.add.at(signatures, run[:, side], marks[2 * index + side * chain.ordered])
     nodes = np.argsort(signatures, kind="stable")

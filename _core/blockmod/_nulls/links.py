@@ -7,8 +7,8 @@ import numpy as np
 from blockmod._network import Network
 from blockmod._types import Floats, Ints
 
-# An (m, 2) int32 edge list, and its weights or None.
-Edges = tuple[Ints, Floats | None]
+# A stack of int32 edge lists, (samples, m, 2), and the m weights that they share or None.
+Stack = tuple[Ints, Floats | None]
 
 
 class Links(NamedTuple):
@@ -19,8 +19,8 @@ class Links(NamedTuple):
     weights: Floats | None
 
     def expand(self, pairs: Ints) -> Ints:
-        """The edge list that has these links on other pairs."""
-        return pairs if self.counts is None else np.repeat(pairs, self.counts, axis=0)
+        """The edge list, or stack of them, that has these links on other pairs."""
+        return pairs if self.counts is None else np.repeat(pairs, self.counts, axis=-2)
 
     def are_alike(self) -> bool:
         """Whether exchanging two links changes nothing."""
@@ -54,14 +54,18 @@ def pair_keys(edges: Ints, ordered: bool = True) -> Ints:
     return (first.astype(np.int64) << 32) | second
 
 
-def joined(first: Edges, second: Edges) -> Edges:
+def joined(first: Stack, second: Stack) -> Stack:
     weights = None if first[1] is None or second[1] is None else np.append(first[1], second[1])
-    return np.concatenate((first[0], second[0])), weights
+    return np.concatenate((first[0], second[0]), axis=1), weights
 
 
-def next_seed(seed: int) -> int:
-    """A state for another kernel, far from this one in the generator's cycle."""
-    return (seed * 0xD1342543DE82EF95 + 0x632BE59BD9B4E019) % 2**64
+def copies(edges: Ints, count: int) -> Ints:
+    return np.repeat(edges[None], count, axis=0)
+
+
+def next_seeds(seeds: Ints) -> Ints:
+    """States for another kernel, far from these in the generator's cycle."""
+    return seeds * np.uint64(0xD1342543DE82EF95) + np.uint64(0x632BE59BD9B4E019)
 
 
 def _bundled(edges: Ints, weights: Floats | None) -> Links:

@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from blockmod._nulls.chain import Chain, TradeChain
-from blockmod._nulls.links import next_seed
-from blockmod.kernels.interrupt import check
+from blockmod._nulls.links import copies, next_seeds
 
 MIN_SWEEPS = 4
 # A chain has mixed once the second half of its run took it less than this much further away.
 SETTLED = 0.01
-# Trial chains are repeated until they hold this many edges, which steadies the measurement.
-TRIAL_EDGES = 8192
-MAX_TRIALS = 32
+# Trial chains are repeated until a sweep of them all is this much work, which steadies the measurement.
+TRIAL_WORK = 8192
+MAX_TRIALS = 64
 # The limit of work for a sample, in swaps, is the larger of these two.
 MAX_WORK = 2**24
 MAX_WORK_PER_EDGE = 64
@@ -53,18 +52,17 @@ def measure_mixing(chain: Chain, limit: int | None = None) -> Mixing:
     m, cost = len(chain.start), chain.sweep_cost()
     # After 32 m sweeps, any two edges have met many times.
     limit = limit or min(max(MAX_WORK, MAX_WORK_PER_EDGE * m) // cost, 32 * m)
-    trials = np.repeat(chain.start[None], min(-(-TRIAL_EDGES // m), MAX_TRIALS), axis=0)
+    trials = copies(chain.start, min(-(-TRIAL_WORK // max(cost, m // 16)), MAX_TRIALS))
+    seeds = np.arange(len(trials), dtype=np.uint64)
     distances: dict[float, int] = {}
-    done = seed = 0
+    done = 0
     for sweeps in _lengths(limit):
-        for trial in trials:
-            seed = next_seed(seed)
-            chain.advance(trial, sweeps - done, seed)
-            check()
+        seeds = next_seeds(seeds)
+        chain.advance(trials, sweeps - done, seeds)
         done, distances[sweeps] = sweeps, chain.distance(trials)
         if _has_settled(distances, sweeps, len(trials)):
             # Few moved edges make a noisy measurement, which may have ended the trials early.
-            margin = 1 if distances[sweeps] > 4000 else 2 if distances[sweeps] > 400 else 4
+            margin = 1 if distances[sweeps] > 1500 else 2 if distances[sweeps] > 300 else 4
             return Mixing(sweeps * margin, True, True)
     return Mixing(done, False, True) if any(distances.values()) else Mixing(MIN_SWEEPS, True, False)
 

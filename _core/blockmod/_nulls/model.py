@@ -23,7 +23,7 @@ class NullModel:
         False if rewiring was too slow to mix within the limit of work. Samples then resemble the
         graph more than they should, which makes a test cautious.
     edge_lists
-        Its `draw` gives a sample's bare edges and weights, for statistics that need no more.
+        Its `draw` gives the bare edges and weights of many samples, for statistics that need no more.
     """
 
     def __init__(self, network: Network, null: str | None = None) -> None:
@@ -46,7 +46,7 @@ class NullModel:
         network = self.network
         if self.one_member:
             return network
-        edges, weights = self.edge_lists.draw(seed)
-        sources, targets = np.ascontiguousarray(edges.T)
+        edges, weights = self.edge_lists.draw(np.array([seed], np.uint64))
+        sources, targets = np.ascontiguousarray(edges[0].T)
         rows = sorted_rows(network.n_nodes, sources, targets, weights, network.directed)
         return replace(network, outgoing=rows)

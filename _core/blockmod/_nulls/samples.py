@@ -14,7 +14,7 @@ from blockmod._nulls.model import NullModel
 from blockmod._nulls.statistics import Job, map_samples
 from blockmod._parallel import check_workers, run_tasks
 from blockmod._seeds import seed_sequence
-from blockmod._types import Floats, Seed
+from blockmod._types import Floats, Ints, Seed
 
 # The edges and nodes of all the samples that may wait to be read.
 ROUND_SIZE = 2_000_000
@@ -86,7 +86,7 @@ def draw_samples(
             "the samples lean towards the graph",
             stacklevel=3,
         )
-    samples = _in_rounds(Job(model, _itself, False), n_samples, root, n_jobs)
+    samples = _in_rounds(Job(model, _draw_batch), n_samples, root, n_jobs)
     # One step for each sample gives the bar its length, and this list of them takes no memory.
     steps: Any = np.broadcast_to(np.fromiter([samples], object), (n_samples, 1))
     return run_tasks(next, steps, n_jobs=1, progress=progress, title="null samples")
@@ -101,12 +101,12 @@ def _in_rounds(
     size = max(size, joblib.effective_n_jobs(n_jobs))
     stream = np.random.PCG64(root)
     for start in range(0, n_samples, size):
-        seeds = stream.random_raw(2 * min(size, n_samples - start)).tolist()
+        seeds = stream.random_raw(min(size, n_samples - start))
         yield from map_samples(job, seeds, n_jobs, False, "")
 
 
-def _itself(sample: Network, seed: int) -> Network:
-    return sample
+def _draw_batch(model: NullModel, seeds: Ints) -> list[Network]:
+    return [model.draw(seed) for seed in seeds.tolist()]
 
 
 def plain_numbers(weights: Floats) -> list[float]:

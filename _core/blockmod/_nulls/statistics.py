@@ -2,17 +2,19 @@
 
 import math
 import warnings
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from blockmod._network import Network
 from blockmod._nulls.model import NullModel
 from blockmod._parallel import check_workers, run_tasks
 from blockmod._seeds import kernel_seeds
-from blockmod._types import Bools
+from blockmod._types import Bools, Ints
 from blockmod.kernels.interrupt import check
 
 T = TypeVar("T")
@@ -25,37 +27,54 @@ BATCH_EDGES = 20_000
 BATCH_SHARE = 1 / 4
 
 
+@dataclass(frozen=True, eq=False)
+class Job:
+    """What all the batches share, the graph included. `batch` gives a value for each seed."""
+
+    model: NullModel
+    batch: Callable[[NullModel, Ints], Iterable[Any]]
+    may_stop: bool = True
+
+    def __sizeof__(self) -> int:
+        # joblib's Dask backend sends an argument once, and not with each task, if it reports more
+        # than 1,000 bytes.
+        return 1024 + 32 * self.model.network.n_edges
+
+
 def null_statistics(
     model: NullModel,
-    statistic: Callable[[Any, int], T],
+    statistic: Callable[[Network, int], T],
     n_samples: int,
     root: np.random.SeedSequence,
     *,
     n_jobs: int | None,
     progress: bool | None,
     title: str,
-    bare: bool = False,
 ) -> Generator[T, None, None]:
     """Yield `statistic(sample, seed)` for each sample, in order. Closing stops the rest.
 
-    The values depend on neither `n_samples` nor `n_jobs`. A sample is a Network or, when `bare`,
-    its edges and weights. The seed is for the statistic's own use.
+    The values depend on neither `n_samples` nor `n_jobs`. The seed is for the statistic's own use.
     """
     check_workers(n_jobs, progress)
-    seeds = kernel_seeds(root, 2 * n_samples)
-    return map_samples(Job(model, statistic, bare), seeds, n_jobs, progress, title)
+    job = Job(model, partial(_one_by_one, statistic))
+    return map_samples(job, sample_seeds(root, n_samples), n_jobs, progress, title)
+
+
+def sample_seeds(root: np.random.SeedSequence, n_samples: int) -> Ints:
+    """Two seeds a row: one for the sample, and one for its statistic."""
+    return np.array(kernel_seeds(root, 2 * n_samples), np.uint64).reshape(-1, 2)
 
 
 def map_samples(
-    job: "Job", seeds: list[int], n_jobs: int | None, progress: bool | None, title: str
+    job: Job, seeds: Ints, n_jobs: int | None, progress: bool | None, title: str
 ) -> Generator[Any, None, None]:
-    """Run the job on two seeds a sample: one for the sample, and one for the statistic."""
-    largest = BATCH_EDGES // (job.model.network.n_edges + 50)
+    """Yield the job's value for each row of seeds."""
+    largest = BATCH_EDGES // (job.model.network.n_edges + job.model.network.n_nodes // 4 + 50)
     tasks, start = [], 0
-    while 2 * start < len(seeds):
-        stop = start + max(1, min(largest, int(start * BATCH_SHARE)))
-        tasks.append((job, tuple(seeds[2 * start : 2 * stop])))
-        start = stop
+    while start < len(seeds):
+        size = min(largest, int(start * BATCH_SHARE)) if job.may_stop else largest
+        tasks.append((job, seeds[start : start + max(size, 1)]))
+        start += max(size, 1)
     batches: Any = run_tasks(_run_batch, tasks, n_jobs=n_jobs, progress=progress, title=title)
     try:
         for batch in batches:
@@ -96,24 +115,13 @@ def z_score(observed: float, null_values: ArrayLike) -> float:
     return 0.0 if is_tie else math.copysign(math.inf, observed - mean)
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
-    """What all the batches share, the graph included."""
-
-    model: NullModel
-    statistic: Callable[[Any, int], Any]
-    bare: bool
-
-    def __sizeof__(self) -> int:
-        # joblib's Dask backend sends an argument once, and not with each task, if it reports more
-        # than 1,000 bytes.
-        return 1024 + 32 * self.model.network.n_edges
+def _run_batch(job: Job, seeds: Ints) -> Iterable[Any]:
+    return job.batch(job.model, seeds)
 
 
-def _run_batch(job: Job, seeds: tuple[int, ...]) -> list[Any]:
-    draw = job.model.edge_lists.draw if job.bare else job.model.draw
+def _one_by_one(statistic: Callable[[Network, int], T], model: NullModel, seeds: Ints) -> list[T]:
     values = []
-    for for_sample, for_statistic in zip(seeds[::2], seeds[1::2], strict=True):
+    for for_sample, for_statistic in seeds.tolist():
         check()
-        values.append(job.statistic(draw(for_sample), for_statistic))
+        values.append(statistic(model.draw(for_sample), for_statistic))
     return values

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blockmod._network import Network
-from blockmod._nulls.links import Edges, Links, joined, links_and_loops, next_seed
+from blockmod._nulls.links import Links, Stack, joined, links_and_loops, next_seeds
 from blockmod._types import Ints
 from blockmod.kernels.scatter import Shape, random_order, scatter_pairs
 
@@ -38,20 +38,22 @@ class FixedCount:
             and self.loops.are_alike()
         )
 
-    def draw(self, seed: int) -> Edges:
-        pairs = np.empty_like(self.links.pairs)
+    def draw(self, seeds: Ints) -> Stack:
+        """One sample for each 64-bit seed."""
+        pairs = np.empty((len(seeds), *self.links.pairs.shape), np.int32)
         start = 0
         for rows, columns, shape, cells, n_links in self.regions:
-            scatter_pairs(pairs[start : start + n_links], rows, columns, shape, cells, seed)
-            start, seed = start + n_links, next_seed(seed)
+            scatter_pairs(pairs[:, start : start + n_links], rows, columns, shape, cells, seeds)
+            start, seeds = start + n_links, next_seeds(seeds)
         if self.shuffles:
-            pairs = pairs.take(random_order(len(pairs), seed), axis=0)
-        edges = self.links.expand(pairs), self.links.weights
+            for sample, seed in zip(pairs, seeds.tolist(), strict=True):
+                sample[:] = sample.take(random_order(len(sample), seed), axis=0)
+        stack = self.links.expand(pairs), self.links.weights
         if not len(self.loops.pairs):
-            return edges
-        nodes = random_order(self.n, next_seed(seed))[: len(self.loops.pairs)]
-        loops = self.loops.expand(np.column_stack((nodes, nodes)))
-        return joined(edges, (loops, self.loops.weights))
+            return stack
+        orders = np.array([random_order(self.n, seed) for seed in next_seeds(seeds).tolist()])
+        loops = orders[:, : len(self.loops.pairs), None].repeat(2, axis=2)
+        return joined(stack, (self.loops.expand(loops), self.loops.weights))
 
 
 def _regions(network: Network, links: Links) -> list[Region]:

@@ -7,14 +7,17 @@ graph with uneven weights look structured. So the weights themselves never chang
 import numpy as np
 
 from blockmod._network import Network
-from blockmod._nulls.links import Edges, next_seed
+from blockmod._nulls.links import Stack, next_seeds
 from blockmod._types import Floats, Ints
 from blockmod.kernels.csr import bucket
 from blockmod.kernels.scatter import random_order
 from blockmod.kernels.strengths import approach_strengths, draw_effects
 
 GIBBS_SWEEPS = 20
-TRADING_SWEEPS = 12
+TRADING_SWEEPS = 8
+# The share of weights that count as heavy: none while residuals hold under half of the variance,
+# which makes samples score high anyway, and a fifth once they hold nine tenths.
+RESIDUAL_SHARES, HEAVY_SHARES = (0.5, 0.9), (0.0, 0.2)
 # Far below any real difference between logarithms of weights, and far above rounding.
 JITTER = 1e-7
 
@@ -24,7 +27,9 @@ class StrengthKeeper:
 
     1. Edges are ranked by the effects of their two ends, plus a shuffled residual.
     2. Nodes of equal degree exchange names, so that their strengths come in the graph's order.
-    3. Edges trade weights while that brings the strengths closer.
+    3. Edges trade weights while that brings the strengths closer. A heavy weight goes only to an
+       edge whose ends have similar degrees. Left free it drifts to the hubs, where it hides best,
+       and samples then score lower than graphs with no structure.
 
     A node of a directed graph sends as `node`, and receives as `n + node`.
     """
@@ -41,28 +46,50 @@ class StrengthKeeper:
             sides = 2 * sides + np.resize(network.modes, self.size)
         self.effects, self.residuals = _split_weights(ends, np.log(weights), sides.astype(np.intp))
         self.weights = np.sort(weights)
+        heavy = np.interp(np.square(self.residuals).mean(), RESIDUAL_SHARES, HEAVY_SHARES)
+        self.light = np.array([0, round((1 - heavy) * len(weights))], np.int64)
         self.strengths = self._strengths(ends, weights)
         # A strength varies by chance as the mean weight times the root of the degree.
         degrees = np.bincount(ends.ravel(), minlength=self.size)
         self.scales = np.sqrt(degrees) / np.where(degrees > 0, self.strengths, 1)
+        self.octaves = np.frexp(degrees)[1].astype(np.uint16)
+        self.ordered = network.directed or network.two_mode
         self.peer_group = np.empty(self.n, np.int32)
         self.peer_group[peers] = first_peer
         self.ranked = self._rank(self.strengths, np.arange(self.n))
 
-    def weigh(self, edges: Ints, seed: int) -> Edges:
+    def weigh(self, stack: Ints, seeds: Ints) -> Stack:
+        """Reorder each edge list, in place, to go with the sorted weights."""
+        by_step = [seeds := next_seeds(seeds) for _ in range(4)]
+        for edges, own in zip(stack, np.transpose(by_step).tolist(), strict=True):
+            edges[:] = self._trade(self._deal(edges, *own[:2]), *own[2:]) - self.offset
+        return stack, self.weights
+
+    def _deal(self, edges: Ints, seed: int, tie_seed: int) -> Ints:
         ends = edges + self.offset
         scores = self.residuals[random_order(len(edges), seed)]
         scores += self.effects[ends[:, 0]] + self.effects[ends[:, 1]]
         order = np.argsort(scores)
         strengths = self._strengths(ends.take(order, axis=0), self.weights)
         names = np.empty(self.n, np.int32)
-        seed = next_seed(seed)
-        names[self._rank(strengths, random_order(self.n, seed))] = self.ranked
-        ends = names[edges.take(order, axis=0)] + self.offset
+        names[self._rank(strengths, random_order(self.n, tie_seed))] = self.ranked
+        return names[edges.take(order, axis=0)] + self.offset
+
+    def _trade(self, ends: Ints, seed: int, light_seed: int) -> Ints:
         surplus = self._strengths(ends, self.weights) - self.strengths
-        seed = next_seed(seed)
-        approach_strengths(ends, self.weights, surplus, self.scales, TRADING_SWEEPS, seed)
-        return ends - self.offset, self.weights
+        first, second = self.octaves[ends.T]
+        if not self.ordered:
+            first, second = np.minimum(first, second), np.maximum(first, second)
+        kinds = 32 * first + second
+        order = np.argsort(kinds, kind="stable")
+        bounds = np.bincount(kinds + 1).cumsum(dtype=np.int64)
+        alike, weights = ends.take(order, axis=0), self.weights[order]
+        approach_strengths(alike, weights, bounds, surplus, self.scales, TRADING_SWEEPS, seed)
+        ends[order] = alike
+        approach_strengths(
+            ends, self.weights, self.light, surplus, self.scales, TRADING_SWEEPS, light_seed
+        )
+        return ends
 
     def _strengths(self, ends: Ints, weights: Floats) -> Floats:
         return _sum_at_ends(ends, weights, self.size)

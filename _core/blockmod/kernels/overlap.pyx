@@ -10,29 +10,31 @@ from .common cimport i32, i64
 from .interrupt cimport spend
 
 
-def paired_overlap(const i32[:, ::1] links, const double[::1] weights, i32 n, bint mirrored):
-    """Sum the scores of all pairs of rows and all pairs of columns.
+def paired_overlap(const i32[:, :, ::1] stack, const double[::1] weights, i32 n, bint mirrored):
+    """Sum the scores of all pairs of rows and all pairs of columns, for each list of links.
 
-    `links` are distinct (row, column) pairs below n; when mirrored, each also stands for its
-    reverse. With `weights`, which must descend, a link counts only the heavier ones.
+    Links are distinct (row, column) pairs below n; when mirrored, each also stands for its reverse.
+    With `weights`, which must descend, a link counts only the heavier ones.
     """
-    cdef i32 m = links.shape[0], count = m * (1 + mirrored), side
+    cdef i32 sample, side, count = stack.shape[1] * (1 + mirrored)
     cdef bint weighted = weights is not None
     cdef i32[::1] space = np.empty(5 * <i64>n + 2 + <i64>count * (1 + 2 * weighted), np.int32)
     cdef Side view
-    view.ends, view.weights = &links[0, 0], &weights[0] if weighted else NULL
+    view.weights = &weights[0] if weighted else NULL
     view.n, view.count, view.step = n, count, 2 - mirrored
     view.degrees = &space[0]
     view.stops = view.degrees + n
     view.per_column = view.stops + n + 2
     view.order = view.per_column + 3 * <i64>n
-    cdef double total = 0
+    result = np.zeros(stack.shape[0])
+    cdef double[::1] totals = result
     with nogil:
-        for side in range(view.step):
-            view.first = side
-            sort_by_degree(view)
-            total += weighted_sum(view) if weighted else binary_sum(view)
-    return total * (1 + mirrored)
+        for sample in range(stack.shape[0]):
+            for side in range(view.step):
+                view.ends, view.first = &stack[sample, 0, 0], side
+                sort_by_degree(view)
+                totals[sample] += weighted_sum(view) if weighted else binary_sum(view)
+    return result * (1 + mirrored)
 
 
 cdef struct Side:
@@ -73,13 +75,14 @@ cdef double binary_sum(Side side) noexcept nogil:
     for i in range(side.n):
         above[i] = 0
     for degree in range(side.n, 0, -1):
+        if side.stops[degree + 1] == side.stops[degree]:
+            continue
         shared = 0
         for i in range(side.stops[degree + 1], side.stops[degree]):
             shared += above[side.ends[side.order[i] ^ 1]]
         for i in range(side.stops[degree + 1], side.stops[degree]):
             above[side.ends[side.order[i] ^ 1]] += 1
-        if shared:
-            total += <double>shared / degree
+        total += <double>shared / degree
     return total
 
 
@@ -106,6 +109,8 @@ cdef double weighted_sum(Side side) except -1 nogil:
     for i in range(side.n):
         starts[i], before = before - 1, before + starts[i]
     for degree in range(side.n, 0, -1):
+        if side.stops[degree + 1] == side.stops[degree]:
+            continue
         shared = 0
         for i in range(side.stops[degree + 1], side.stops[degree]):
             column, rank = side.ends[side.order[i] ^ 1], ranks[side.order[i] >> halve] - 1
@@ -119,6 +124,5 @@ cdef double weighted_sum(Side side) except -1 nogil:
                 trees[starts[column] + rank] += 1
                 rank += rank & -rank
             spend(&work, 8)
-        if shared:
-            total += <double>shared / degree
+        total += <double>shared / degree
     return total

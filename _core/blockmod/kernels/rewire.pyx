@@ -1,6 +1,6 @@
-"""Markov chains that keep every degree. Each changes an (m, 2) edge list in place.
+"""Markov chains that keep every degree. Each changes a stack of edge lists in place, a seed each.
 
-`bounds` cuts the list into runs, and edges trade ends only within a run. When `ordered`, only
+`bounds` cuts a list into runs, and edges trade ends only within a run. When `ordered`, only
 second ends move.
 """
 
@@ -9,12 +9,13 @@ import numpy as np
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from .common cimport i32, i64, prefetch, random_below, random_bits, u64
+from .common cimport i32, i64, prefetch, random_below, random_bits, u8, u64
 from .interrupt cimport spend
 
 cdef enum:
     BLOCK = 64
     CACHED_CELLS = 1 << 22
+    CACHED_BYTES = 1 << 18
     # The states of a cell, which takes two bits.
     SOLE = 1
     SHARED = 3
@@ -25,7 +26,7 @@ ctypedef fused order_t:
 
 
 cdef struct Table:
-    # Which pairs are taken. A small table has a cell for each pair; a large one is hashed afresh
+    # Which pairs are taken. A dense table has a cell for each pair; a sparse one is hashed afresh
     # for each sweep, and never resolves a collision: see `swap_run`.
     uint32_t* words
     u64 first_factor
@@ -119,67 +120,118 @@ cdef int sweep(Table table, i32* ends, const i32* bounds, i32 runs, bint refill,
     return 0
 
 
-def swap_simple(i32[:, ::1] edges, const i32[::1] bounds, i64 n, bint ordered, i64 sweeps,
-                u64 seed):
+cdef int swap_small(u8* taken, i32 n, i32* ends, const i32* bounds, i32 runs, i64 sweeps, u64 seed,
+                    i64* work, order_t tag) except -1 nogil:
+    """The same swaps with a byte for each pair, which takes a third of the instructions."""
+    cdef Table table = Table(NULL, n, 1, 0, False)
+    cdef i32 run, own, other, first, size, a, b, c, d, moved
+    cdef u64 ad, cb
+    cdef u8 refused
+    cdef i64 _step
+    memset(taken, 0, n * n)
+    for a in range(n):
+        taken[a * n + a] = 1
+    for own in range(bounds[runs]):
+        taken[cell_of(table, ends[2 * own], ends[2 * own + 1], tag)] = 1
+    for _step in range(sweeps):
+        for run in range(runs):
+            first, size = 2 * bounds[run], 2 * (bounds[run + 1] - bounds[run])
+            for own in range(first + 1, first + size, 2):
+                other = first + random_below(&seed, size)
+                if order_t is i32:
+                    other |= 1
+                a, b, c, d = ends[own - 1], ends[own], ends[other ^ 1], ends[other]
+                ad, cb = cell_of(table, a, d, tag), cell_of(table, c, b, tag)
+                refused = taken[ad] | taken[cb]
+                taken[ad] |= refused ^ 1
+                taken[cb] |= refused ^ 1
+                taken[cell_of(table, a, b, tag)] = refused
+                taken[cell_of(table, c, d, tag)] = refused
+                moved = (b ^ d) & (refused - 1)
+                ends[own], ends[other] = b ^ moved, d ^ moved
+        spend(work, 2 * bounds[runs])
+    return 0
+
+
+def swap_simple(i32[:, :, ::1] stack, const i32[::1] bounds, i64 n, bint ordered, i64 sweeps,
+                const u64[::1] seeds):
     """Swap edges without making a loop or repeating a pair."""
-    cdef i64 step, work = 0, m = edges.shape[0], cells = n * n
-    cdef i32 runs = bounds.shape[0] - 1
+    cdef i64 step, work = 0, m = stack.shape[1], cells = n * n
+    cdef i32 sample, runs = bounds.shape[0] - 1
+    cdef bint refill, small = cells <= min(512 * m, <i64>CACHED_BYTES)
     cdef bint hashed = cells > max(48 * m, min(1024 * m, <i64>CACHED_CELLS))
     cdef Table table = Table(NULL, n, 1, 0, False)
     if hashed:
         cells, table.shift = 16, 60
         while cells < 24 * m:
             cells, table.shift = 2 * cells, table.shift - 1
-    cdef uint32_t[::1] words = np.empty(cells // 16 + 1, np.uint32)
+    cdef uint32_t[::1] words = np.empty(cells // (4 if small else 16) + 1, np.uint32)
     table.words, table.beyond_cache = &words[0], cells > CACHED_CELLS
-    cdef bint refill
-    with nogil:
-        for step in range(sweeps):
-            refill = hashed or step == 0
-            if refill:
-                memset(table.words, 0, 4 * words.shape[0])
-            if hashed:
-                table.first_factor, table.second_factor = random_bits(&seed), random_bits(&seed)
-            if ordered:
-                sweep(table, &edges[0, 0], &bounds[0], runs, refill, &seed, &work, <i32>0)
-            else:
-                sweep(table, &edges[0, 0], &bounds[0], runs, refill, &seed, &work, <i64>0)
-
-
-def swap_stubs(i32[:, ::1] edges, const i32[::1] bounds, bint ordered, i64 sweeps, u64 seed):
-    """Swap edges without making a loop. Pairs may repeat."""
     cdef i32* ends
-    cdef i32 run, m, edge, own, other, third
+    cdef u64 seed
+    with nogil:
+        for sample in range(stack.shape[0]):
+            ends, seed = &stack[sample, 0, 0], seeds[sample]
+            if small and ordered:
+                swap_small(<u8*>table.words, n, ends, &bounds[0], runs, sweeps, seed, &work, <i32>0)
+            elif small:
+                swap_small(<u8*>table.words, n, ends, &bounds[0], runs, sweeps, seed, &work, <i64>0)
+            for step in range(0 if small else sweeps):
+                refill = hashed or step == 0
+                if refill:
+                    memset(table.words, 0, 4 * words.shape[0])
+                if hashed:
+                    table.first_factor = random_bits(&seed)
+                    table.second_factor = random_bits(&seed)
+                if ordered:
+                    sweep(table, ends, &bounds[0], runs, refill, &seed, &work, <i32>0)
+                else:
+                    sweep(table, ends, &bounds[0], runs, refill, &seed, &work, <i64>0)
+
+
+cdef inline void swap_stub(i32* ends, i32 m, i32 own, bint ordered, u64* seed) noexcept nogil:
+    cdef i32 third, other = random_below(seed, 2 * m) | ordered
+    if ends[own ^ 1] != ends[other] and ends[other ^ 1] != ends[own]:
+        ends[own], ends[other] = ends[other], ends[own]
+    elif ordered and ends[own] == ends[other ^ 1]:
+        # A path of two arcs: a third that closes it lets the triangle turn.
+        third = random_below(seed, 2 * m) | 1
+        if ends[other] == ends[third ^ 1] and ends[third] == ends[own ^ 1]:
+            ends[own], ends[own ^ 1] = ends[own ^ 1], ends[own]
+            ends[other], ends[other ^ 1] = ends[other ^ 1], ends[other]
+            ends[third], ends[third ^ 1] = ends[third ^ 1], ends[third]
+
+
+def swap_stubs(i32[:, :, ::1] stack, const i32[::1] bounds, bint ordered, i64 sweeps,
+               const u64[::1] seeds):
+    """Swap edges without making a loop. Pairs may repeat."""
+    cdef i32 sample, run, m, edge
     cdef i64 _step, work = 0
+    cdef u64 seed
     with nogil:
-        for run in range(bounds.shape[0] - 1):
-            ends, m = &edges[bounds[run], 0], bounds[run + 1] - bounds[run]
-            for _step in range(sweeps):
-                for edge in range(m):
-                    own, other = 2 * edge + 1, random_below(&seed, 2 * m) | ordered
-                    if ends[own ^ 1] != ends[other] and ends[other ^ 1] != ends[own]:
-                        ends[own], ends[other] = ends[other], ends[own]
-                    elif ordered:
-                        # A path of two arcs: a third that closes it lets the triangle turn.
-                        third = random_below(&seed, 2 * m) | 1
-                        if (
-                            (ends[own] == ends[other ^ 1])
-                            & (ends[other] == ends[third ^ 1])
-                            & (ends[third] == ends[own ^ 1])
-                        ):
-                            ends[own], ends[own ^ 1] = ends[own ^ 1], ends[own]
-                            ends[other], ends[other ^ 1] = ends[other ^ 1], ends[other]
-                            ends[third], ends[third ^ 1] = ends[third ^ 1], ends[third]
-                    spend(&work, 4)
+        for sample in range(stack.shape[0]):
+            seed = seeds[sample]
+            for run in range(bounds.shape[0] - 1):
+                m = bounds[run + 1] - bounds[run]
+                for _step in range(sweeps):
+                    for edge in range(m):
+                        swap_stub(&stack[sample, bounds[run], 0], m, 2 * edge + 1, ordered, &seed)
+                        spend(&work, 4)
 
 
-def exchange_peers(i32[:, ::1] edges, const i32[::1] nodes, const i32[::1] first_peer, u64 seed):
+def exchange_peers(i32[:, :, ::1] stack, const i32[::1] nodes, const i32[::1] first_peer,
+                   const u64[::1] seeds):
     """Shuffle the names of nodes among peers: `nodes[i]` has them from `first_peer[i]` on."""
-    cdef i32[::1] names = np.arange(nodes.shape[0], dtype=np.int32)
-    cdef i32 i, a, b
+    cdef i32[::1] names = np.empty(nodes.shape[0], np.int32)
+    cdef i32 sample, i, other
+    cdef i32* ends
+    cdef u64 seed
     with nogil:
-        for i in range(nodes.shape[0]):
-            a, b = nodes[i], nodes[first_peer[i] + random_below(&seed, i - first_peer[i] + 1)]
-            names[a], names[b] = names[b], names[a]
-        for i in range(edges.shape[0]):
-            edges[i, 0], edges[i, 1] = names[edges[i, 0]], names[edges[i, 1]]
+        for sample in range(stack.shape[0]):
+            ends, seed = &stack[sample, 0, 0], seeds[sample]
+            for i in range(nodes.shape[0]):
+                other = nodes[first_peer[i] + random_below(&seed, i - first_peer[i] + 1)]
+                names[nodes[i]] = names[other]
+                names[other] = nodes[i]
+            for i in range(2 * stack.shape[1]):
+                ends[i] = names[ends[i]]

@@ -8,6 +8,6 @@ class Shape(IntEnum):
     TRIANGLE = 2
 
 def scatter_pairs(
-    edges: Ints, rows: Ints, columns: Ints, shape: int, cells: int, seed: int
+    stack: Ints, rows: Ints, columns: Ints, shape: int, cells: int, seeds: Ints
 ) -> None: ...
 def random_order(count: int, seed: int) -> Ints: ...

@@ -10,5 +10,11 @@ def draw_effects(
     normals: Floats,
 ) -> None: ...
 def approach_strengths(
-    edges: Ints, weights: Floats, surplus: Floats, scales: Floats, sweeps: int, seed: int
+    edges: Ints,
+    weights: Floats,
+    bounds: Ints,
+    surplus: Floats,
+    scales: Floats,
+    sweeps: int,
+    seed: int,
 ) -> None: ...

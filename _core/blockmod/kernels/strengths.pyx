@@ -26,43 +26,46 @@ def draw_effects(const i32[::1] indptr, const i32[::1] indices, const double[::1
             spend(&work, degree + 1)
 
 
-def approach_strengths(i32[:, ::1] edges, const double[::1] weights, double[::1] surplus,
-                       const double[::1] scales, i32 sweeps, u64 seed):
-    """Let edges trade places in the sorted `weights` whenever that brings strengths closer.
+def approach_strengths(i32[:, ::1] edges, const double[::1] weights, const i64[::1] bounds,
+                       double[::1] surplus, const double[::1] scales, i32 sweeps, u64 seed):
+    """Let edges trade places, and so weights, whenever that lowers the sum of (surplus * scale)^2.
 
-    It lowers the sum of (surplus * scale) squared. Partners are drawn at every distance in rank,
-    near ones the most often, so that the weights change no more than they must.
+    They trade within the runs that `bounds` marks off, in each of which the weights ascend.
+    Partners are drawn at every distance, near ones the most often, to change as little as may be.
     """
-    cdef i32 _sweep, i, j, reach, a, b, c, d, m = edges.shape[0], octaves = 1
-    cdef double step, total_gain
+    cdef i32 _sweep, run, i, j, size, reach
     cdef i64 work = 0
-    while m >> octaves:
-        octaves += 1
     with nogil:
         for _sweep in range(sweeps):
-            for i in range(m):
-                spend(&work, 8)
-                reach = 1 + random_below(&seed, max(m >> random_below(&seed, min(octaves, 6)), 1))
-                j = i + reach if random_bits(&seed) & 1 else i - reach
-                if j < 0 or j >= m or weights[i] == weights[j]:
-                    continue
-                a, b, c, d = edges[i, 0], edges[i, 1], edges[j, 0], edges[j, 1]
-                step = weights[j] - weights[i]
-                total_gain = 0
-                if a != c and a != d:
-                    total_gain += gain(surplus[a], step, scales[a])
-                if b != c and b != d:
-                    total_gain += gain(surplus[b], step, scales[b])
-                if c != a and c != b:
-                    total_gain += gain(surplus[c], -step, scales[c])
-                if d != a and d != b:
-                    total_gain += gain(surplus[d], -step, scales[d])
-                if total_gain > 0:
-                    surplus[a] += step
-                    surplus[b] += step
-                    surplus[c] -= step
-                    surplus[d] -= step
-                    edges[i, 0], edges[i, 1], edges[j, 0], edges[j, 1] = c, d, a, b
+            for run in range(bounds.shape[0] - 1):
+                size = bounds[run + 1] - bounds[run]
+                for i in range(bounds[run], bounds[run + 1]):
+                    reach = 1 + random_below(&seed, max(size >> random_below(&seed, 5), 1))
+                    j = i + reach if random_bits(&seed) & 1 else i - reach
+                    if bounds[run] <= j < bounds[run + 1] and weights[i] != weights[j]:
+                        offer(&edges[i, 0], &edges[j, 0], weights[j] - weights[i], &surplus[0],
+                              &scales[0])
+                    spend(&work, 8)
+
+
+cdef inline void offer(i32* first, i32* second, double step, double* surplus,
+                       const double* scales) noexcept nogil:
+    cdef i32 a = first[0], b = first[1], c = second[0], d = second[1]
+    cdef double total = 0
+    if a != c and a != d:
+        total += gain(surplus[a], step, scales[a])
+    if b != c and b != d:
+        total += gain(surplus[b], step, scales[b])
+    if c != a and c != b:
+        total += gain(surplus[c], -step, scales[c])
+    if d != a and d != b:
+        total += gain(surplus[d], -step, scales[d])
+    if total > 0:
+        surplus[a] += step
+        surplus[b] += step
+        surplus[c] -= step
+        surplus[d] -= step
+        first[0], first[1], second[0], second[1] = c, d, a, b
 
 
 cdef inline double gain(double surplus, double step, double scale) noexcept nogil:

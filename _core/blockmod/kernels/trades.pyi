@@ -1,13 +1,12 @@
 from blockmod._types import Ints
 
 def trade_rows(
-    edges: Ints,
+    stack: Ints,
     rows: Ints,
     columns: Ints,
     places: Ints,
-    row_end: int,
     square: bool,
     symmetric: bool,
     sweeps: int,
-    seed: int,
+    seeds: Ints,
 ) -> None: ...

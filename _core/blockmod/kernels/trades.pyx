@@ -34,8 +34,8 @@ cdef inline i32 list_bits(u64 bits, i64 word, i32* columns, i32 count) noexcept 
 
 cdef inline u64 only_in(Matrix matrix, i32 a, i32 b, i64 word) noexcept nogil:
     """The columns that row a could give to row b."""
-    cdef u64 own_column = <u64>(matrix.square and word == b >> 6) << (b & 63)
-    return matrix.bits[a * matrix.words + word] & ~(matrix.bits[b * matrix.words + word] | own_column)
+    cdef u64 itself = <u64>(matrix.square and word == b >> 6) << (b & 63)
+    return matrix.bits[a * matrix.words + word] & ~(matrix.bits[b * matrix.words + word] | itself)
 
 
 cdef i32 trade(Matrix matrix, i32 a, i32 b, i32* pool, u64* seed) noexcept nogil:
@@ -72,36 +72,38 @@ cdef inline void hand_over(Matrix matrix, i32 a, i32 b, i32 column) noexcept nog
         flip(matrix, column, b)
 
 
-def trade_rows(i32[:, ::1] edges, const i32[::1] rows, const i32[::1] columns,
-               const i32[::1] places, int row_end, bint square, bint symmetric, i64 sweeps,
-               u64 seed):
-    """In each sweep, every row trades with a random other. `edges` changes in place.
+def trade_rows(i32[:, :, :] stack, const i32[::1] rows, const i32[::1] columns,
+               const i32[::1] places, bint square, bint symmetric, i64 sweeps,
+               const u64[::1] seeds):
+    """In each sweep, every row trades with a random other. The (row, column) lists change in place.
 
-    `places` has each node's position in `rows` or `columns`, and `row_end` is the end of an edge
-    that is its row.
+    `places` has each node's position in `rows` or `columns`.
     """
-    cdef Matrix matrix = Matrix(NULL, rows.shape[0], (columns.shape[0] + 63) // 64, square, symmetric)
-    cdef u64[::1] bits = np.zeros(matrix.n_rows * matrix.words, np.uint64)
+    cdef i64 _step, word, work = 0, words = (columns.shape[0] + 63) // 64
+    cdef u64[::1] bits = np.empty(rows.shape[0] * words, np.uint64)
+    cdef Matrix matrix = Matrix(&bits[0], rows.shape[0], words, square, symmetric)
     cdef i32[::1] pool = np.empty(columns.shape[0], np.int32)
-    cdef i32 a, b, i, count, edge
-    cdef i64 _step, word, work = 0
-    matrix.bits = &bits[0]
+    cdef i32 sample, a, b, i, count, edge
+    cdef u64 seed
     with nogil:
-        for edge in range(edges.shape[0]):
-            a, b = places[edges[edge, row_end]], places[edges[edge, 1 - row_end]]
-            flip(matrix, a, b)
-            if symmetric:
-                flip(matrix, b, a)
-        for _step in range(sweeps if matrix.n_rows > 1 else 0):
+        for sample in range(stack.shape[0]):
+            bits[:] = 0
+            seed = seeds[sample]
+            for edge in range(stack.shape[1]):
+                a, b = places[stack[sample, edge, 0]], places[stack[sample, edge, 1]]
+                flip(matrix, a, b)
+                if symmetric:
+                    flip(matrix, b, a)
+            for _step in range(sweeps if matrix.n_rows > 1 else 0):
+                for a in range(matrix.n_rows):
+                    b = random_below(&seed, matrix.n_rows - 1)
+                    spend(&work, words + trade(matrix, a, b + (b >= a), &pool[0], &seed))
+            edge = 0
             for a in range(matrix.n_rows):
-                b = random_below(&seed, matrix.n_rows - 1)
-                spend(&work, matrix.words + trade(matrix, a, b + (b >= a), &pool[0], &seed))
-        edge = 0
-        for a in range(matrix.n_rows):
-            count = 0
-            for word in range(matrix.words):
-                count = list_bits(bits[a * matrix.words + word], word, &pool[0], count)
-            for i in range(count):
-                if not symmetric or a < pool[i]:
-                    edges[edge, row_end], edges[edge, 1 - row_end] = rows[a], columns[pool[i]]
-                    edge += 1
+                count = 0
+                for word in range(words):
+                    count = list_bits(bits[a * words + word], word, &pool[0], count)
+                for i in range(count):
+                    if not symmetric or a < pool[i]:
+                        stack[sample, edge, 0], stack[sample, edge, 1] = rows[a], columns[pool[i]]
+                        edge += 1
