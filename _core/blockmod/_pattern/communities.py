@@ -8,12 +8,13 @@ from blockmod._types import Floats, Ints
 from blockmod.kernels.leiden import Leiden
 from blockmod.kernels.links import rewarded_links
 
-ROUNDS = 3
+ROUNDS = 4
 # A round that gains less than this share of the total weight is the last.
-TOLERANCE = 1e-4
+TOLERANCE = 0.004
 # Small graphs are searched many times over, up to this much work.
 RESTART_WORK = 2000
-MAX_TRIES = 32
+MAX_TRIES = 96
+MAX_PACKINGS = 16
 
 
 def with_roles_held(problem: Problem, roles: Ints, rewarded: Floats, resolution: float) -> Problem:
@@ -66,6 +67,6 @@ def packed(problem: Problem, labels: Ints, limit: int, seed: int, depth: float) 
     bins = np.full(count, count, np.int32)
     pinned = np.flatnonzero(coarse.pinned)
     bins[pinned] = np.arange(len(pinned))
-    tries = coarse.tries(depth * max(problem.size, RESTART_WORK), MAX_TRIES * depth)
+    tries = coarse.tries(depth * max(problem.size, RESTART_WORK), MAX_PACKINGS * depth)
     searcher(coarse).improve(bins, seed, limit, 2, 0, tries)
     return bins[labels]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from blockmod._network import Network
-from blockmod._pattern.communities import ROUNDS, improve_communities, searcher, symmetric
+from blockmod._pattern.communities import improve_communities, searcher, symmetric
 from blockmod._pattern.problem import pose
 from blockmod._seeds import kernel_seeds, seed_sequence
 from blockmod._types import Ints, Seed
@@ -32,7 +32,7 @@ def community_levels(
     first, last = kernel_seeds(seed_sequence(seed), 2)
     leiden, labels = searcher(problem), np.arange(problem.n, dtype=np.int32)
     if refine:
-        improve_communities(problem, leiden, labels, problem.n, first, 1 - 1 / ROUNDS)
+        improve_communities(problem, leiden, labels, problem.n, first, 0.5)
     leiden.improve(labels, last, problem.n, 1, refining=refine, recording=True)
     (singletons, before), *levels = leiden.levels
     scale = 2 if metric == "cpm" else problem.total

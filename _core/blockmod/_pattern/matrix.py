@@ -12,8 +12,9 @@ from blockmod._types import Floats, Ints
 PASSES = 8
 SWEEPS = 16
 TEMPERATURE = 0.6
-RESTART_WORK = 8000
-MAX_TRIES = 48
+RESTART_WORK = 4000
+MAX_TRIES = 128
+MAX_ARRANGEMENTS = 16
 # On a graph this small, restarts alone reach every arrangement.
 FEW_NODES = 40
 
@@ -67,7 +68,7 @@ class MatrixSearch:
         coarse = problem.coarsened(parts, count)
         labels = np.zeros(count, np.int32)
         labels[parts] = start
-        tries = coarse.tries(self.depth * problem.size / 2, MAX_TRIES * self.depth / 2)
+        tries = coarse.tries(self.depth * problem.size / 2, MAX_ARRANGEMENTS * self.depth)
         mover = coarse.mover(self.pattern, self.resolution, 1, self.learning)
         mover.improve(labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, tries, True)
         labels = labels[parts]

@@ -11,6 +11,9 @@ from blockmod._types import Floats, Ints
 from blockmod.kernels.aggregate import block_sums
 from blockmod.kernels.roles import Roles
 
+# So few nodes get every try, whatever their edges, since users can check the optimum by hand.
+TINY = 10
+
 
 class Problem(NamedTuple):
     """The null model expects `mass[i] @ coupling @ mass[j]` from node i to node j."""
@@ -34,6 +37,8 @@ class Problem(NamedTuple):
 
     def tries(self, budget: float, most: float) -> int:
         """How many searches of this graph fit in a budget of work."""
+        if self.n <= TINY:
+            return max(1, int(most))
         return max(1, int(min(budget / self.size, most)))
 
     def mover(

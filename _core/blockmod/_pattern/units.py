@@ -17,12 +17,14 @@ from blockmod.kernels.links import orient
 from blockmod.kernels.roles import Roles
 
 ROUNDS = 4
-TOLERANCE = 1e-3
-PASSES = 2
+TOLERANCE = 0.004
+PASSES = 1
 SWEEPS = 12
-TEMPERATURE = 0.5
-RESTART_WORK = 4000
-MAX_TRIES = 48
+# Temperatures that loosen the roles, that also loosen the units' edges, and that may melt units.
+MILD, WARM, HOT = 0.08, 0.15, 0.6
+ROLE_SWEEPS_PER_EDGE, MAX_ROLE_SWEEPS = 5, 150
+RESTART_WORK = 1500
+MAX_TRIES = 96
 
 
 class UnitSearch:
@@ -34,6 +36,7 @@ class UnitSearch:
         self.problem, self.motif, self.resolution = problem, motif, resolution
         self.seeds, self.depth = seeds, depth
         self.size, self.reward = motif.size, motif.matrix + 1
+        self.sweeps = max(1, round(SWEEPS * depth**0.5))
 
     def from_scratch(self, pins: Ints | None, limit: int | None) -> tuple[Ints, float]:
         """Find as many units as score best, and then merge them down to the limit, if any."""
@@ -56,16 +59,15 @@ class UnitSearch:
         """Improve labels whose units are below the limit, or else below the number of nodes."""
         problem, room = self.problem, limit or self.problem.n
         labels, score = self._climb(labels.copy(), room)
-        tries = int(min(self.depth * RESTART_WORK / problem.size, self.depth * MAX_TRIES))
-        if limit is None and (self.size == 1 or tries == 0):
+        tries = problem.tries(RESTART_WORK * self.depth, MAX_TRIES * self.depth)
+        if limit is None and (self.size == 1 or tries == 1):
             return labels, score
-        # Heat frees the nodes that were settled while there were more units, or other roles.
-        mover, sweeps = self._mover(room), round(SWEEPS * self.depth**0.5)
-        fresh, tries = labels.copy(), max(1, tries // 2)
-        fresh_score = mover.improve(fresh, next(self.seeds), 8, sweeps, TEMPERATURE, tries, True)
+        # Few units, or few nodes, are within reach of annealing, which sees fainter structure.
+        mover, fresh = self._mover(room), labels.copy()
+        fresh_score = mover.improve(fresh, next(self.seeds), 8, self.sweeps, HOT, tries, True)
         if fresh_score > score + 1e-12 * problem.total:
             labels = fresh
-        return labels, mover.improve(labels, next(self.seeds), 8, sweeps, TEMPERATURE, tries)
+        return labels, mover.improve(labels, next(self.seeds), 8, self.sweeps, HOT, tries)
 
     def _climb(self, labels: Ints, room: int) -> tuple[Ints, float]:
         """Alternate moves of single nodes, which may change role, with rounds of Leiden's scheme."""
@@ -78,16 +80,23 @@ class UnitSearch:
             return labels, 2 * problem.total * (1 - loss / held.total)
         mover = self._mover(room)
         score = mover.improve(labels, next(self.seeds), 1)
-        for _ in range(max(1, round(ROUNDS * self.depth))):
+        for turn in range(max(1, round(ROUNDS * self.depth))):
             units, roles = np.divmod(labels, self.size)
             if self.motif.sides and not problem.split:
                 roles = self._oriented(units, roles)
             communities.searcher(self._held(roles)).improve(units, next(self.seeds), room, 1)
             labels = units * self.size + roles
             before, score = score, mover.improve(labels, next(self.seeds), PASSES)
-            if score - before <= TOLERANCE / self.depth * problem.total:
+            if turn == 0:
+                score = mover.improve(labels, next(self.seeds), PASSES, self.sweeps, WARM)
+            elif score - before <= TOLERANCE / self.depth * problem.total:
                 break
-        return labels, score
+        if self.motif.name == "bipartite":
+            return labels, score
+        # Which nodes form a periphery is like a largest independent set: it needs many sweeps.
+        sweeps = min(ROLE_SWEEPS_PER_EDGE * problem.size // problem.n, MAX_ROLE_SWEEPS)
+        sweeps = max(1, round(sweeps * self.depth))
+        return labels, mover.improve(labels, next(self.seeds), 1, sweeps, MILD, roles_only=True)
 
     def _mover(self, room: int) -> Roles:
         return self.problem.mover(self.reward, self.resolution, room)

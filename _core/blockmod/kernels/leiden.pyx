@@ -5,8 +5,9 @@ import numpy as np
 from libc.string cimport memcpy
 
 from .common cimport i32, i64, u8, u64
-from .leiden_steps cimport (MAX_TERMS, Graph, Work, aggregate, kick, loss, move_nodes, refine,
-                            renumber, weight_t)
+from .leiden_steps cimport (MAX_TERMS, AnyTerms, Graph, OneTerm, TwoTerms, Work, aggregate,
+                            choose_order, kick, loss, move_nodes, refine, renumber, terms_t,
+                            weight_t)
 from .scratch cimport reserve, zeroed
 
 
@@ -52,7 +53,8 @@ cdef class Leiden:
         self.work.parts = <i32*>reserve(memory, 4 * slots)
         self.work.sizes = <i32*>reserve(memory, 4 * slots)
         self.work.touched = <i32*>reserve(memory, 4 * slots)
-        self.work.queue = <i32*>reserve(memory, 4 * slots)
+        self.work.order = <i32*>reserve(memory, 4 * slots)
+        self.work.queue = <i32*>reserve(memory, 8 * slots)
         self.work.spare = <i32*>reserve(memory, 4 * slots)
         self.work.marked = <u8*>reserve(memory, slots)
         self.work.totals = <double*>reserve(memory, masses)
@@ -109,6 +111,22 @@ cdef int record(Leiden self, const Graph* g, const weight_t* weights) except -1 
     return 0
 
 
+cdef inline i32 one_level(Work* w, const Graph* g, Graph* coarse, weight_t* tally, bint refining,
+                          terms_t* kind) except -1 nogil:
+    """Return the number of parts, and if they are fewer than the nodes, build their graph."""
+    choose_order(w, g)
+    if move_nodes(w, g, tally, kind) == g.n:
+        return g.n
+    if refining:
+        refine(w, g, tally, kind)
+    else:
+        memcpy(w.parts, w.labels, g.n * sizeof(i32))
+    coarse.n = renumber(w.parts, g.n, w.spare, g.n)
+    if coarse.n < g.n:
+        aggregate(w, g, coarse, tally, kind)
+    return coarse.n
+
+
 cdef double one_round(Leiden self, weight_t* tally) except? -1 nogil:
     """Climb from the graph to the level at which no node joins another, and return the loss."""
     cdef Work* w = &self.work
@@ -125,20 +143,16 @@ cdef double one_round(Leiden self, weight_t* tally) except? -1 nogil:
         with gil:
             self.levels = []
         record(self, g, <const weight_t*>g.weights)
-    while move_nodes(w, g, tally) < g.n:
-        if self.refining:
-            refine(w, g, tally)
-        else:
-            memcpy(w.parts, w.labels, g.n * sizeof(i32))
-        n_parts = renumber(w.parts, g.n, w.spare, g.n)
-        if n_parts == g.n:
-            # No two neighbours gain from each other, so parting them all loses nothing.
-            if is_free:
-                memcpy(w.labels, w.parts, g.n * sizeof(i32))
-            break
+    while True:
         coarse = &self.coarse[depth % 2]
-        coarse.n = n_parts
-        aggregate(w, g, coarse, tally)
+        if w.terms == 1:
+            n_parts = one_level(w, g, coarse, tally, self.refining, <OneTerm*>NULL)
+        elif w.terms == 2:
+            n_parts = one_level(w, g, coarse, tally, self.refining, <TwoTerms*>NULL)
+        else:
+            n_parts = one_level(w, g, coarse, tally, self.refining, <AnyTerms*>NULL)
+        if n_parts == g.n:
+            break
         for node in range(n):
             self.owners[node] = w.parts[self.owners[node]]
         for node in range(g.n):
@@ -149,6 +163,9 @@ cdef double one_round(Leiden self, weight_t* tally) except? -1 nogil:
         if self.recording:
             record(self, g, <const weight_t*>g.weights)
         memcpy(w.labels, self.trial, n_parts * sizeof(i32))
+    # No two neighbours gain from each other, so parting any that share a label loses nothing.
+    for node in range(g.n if is_free else 0):
+        w.labels[node] = node
     result = loss(w, g, <const weight_t*>g.weights)
     renumber(w.labels, g.n, w.spare, g.n)
     memcpy(self.trial, w.labels, g.n * sizeof(i32))

@@ -5,7 +5,7 @@ Both matrices are symmetric. Masses add up, so a graph of communities has the sa
 """
 
 from libc.math cimport fabs
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 from .common cimport i32, i64, prefetch, random_below, shuffle, u8, u64
 from .interrupt cimport spend
@@ -15,11 +15,25 @@ ctypedef fused weight_t:
     i32
     double
 
+# The steps are compiled once for each of these, so that the loops over a mass's terms unroll.
+cdef struct OneTerm:
+    char unused
+cdef struct TwoTerms:
+    char unused
+cdef struct AnyTerms:
+    char unused
+ctypedef fused terms_t:
+    OneTerm
+    TwoTerms
+    AnyTerms
+
 cdef enum:
     MAX_TERMS = 16
     # Bounds the time on graphs without structure, where small gains trickle on and on.
     MAX_VISITS_PER_NODE = 24
     LOOK_AHEAD = 8
+    CACHED_NODES = 20000
+    RANKS = 64
 
 cdef struct Graph:
     i32 n
@@ -39,6 +53,8 @@ cdef struct Work:
     i32* sizes
     double* totals
     i32* touched
+    i32* order  # the free nodes of the current level, as they are visited
+    i32 n_free
     i32* queue
     i32* spare
     u8* marked
@@ -46,107 +62,134 @@ cdef struct Work:
     i64 unchecked
 
 
-cdef inline void price_of(const Work* w, const double* mass, double* price) noexcept nogil:
-    cdef i32 row, column
-    if w.terms == 1:
-        price[0] = w.coupling[0] * mass[0]
-        return
-    for row in range(w.terms):
-        price[row] = 0
-    for column in range(w.terms):
-        if mass[column] != 0:
-            for row in range(w.terms):
-                price[row] += w.coupling[column * w.terms + row] * mass[column]
+cdef inline i64 count_terms(const Work* w, terms_t* kind) noexcept nogil:
+    if terms_t is OneTerm:
+        return 1
+    elif terms_t is TwoTerms:
+        return 2
+    else:
+        return w.terms
+
+
+cdef inline void price_of(const Work* w, const double* mass, double* price,
+                          i64 terms) noexcept nogil:
+    cdef i64 row, column
+    for row in range(terms):
+        price[row] = w.coupling[row] * mass[0]
+    for column in range(1, terms):
+        for row in range(terms):
+            price[row] += w.coupling[column * terms + row] * mass[column]
 
 
 cdef inline double cost(const double* price, const double* totals, i64 group,
-                        i32 terms) noexcept nogil:
-    if terms == 1:
-        return price[0] * totals[group]
-    cdef const double* total = totals + group * terms
-    cdef double result = price[0] * total[0] + price[1] * total[1]
-    cdef i32 term
-    for term in range(2, terms):
-        result += price[term] * total[term]
+                        i64 terms) noexcept nogil:
+    cdef double result = price[0] * totals[group * terms]
+    cdef i64 term
+    for term in range(1, terms):
+        result += price[term] * totals[group * terms + term]
     return result
 
 
 cdef inline void add_mass(double* totals, i64 group, const double* mass, double sign,
-                          i32 terms) noexcept nogil:
-    cdef i32 term
-    if terms == 1:
-        totals[group] += sign * mass[0]
-        return
+                          i64 terms) noexcept nogil:
+    cdef i64 term
     for term in range(terms):
         totals[group * terms + term] += sign * mass[term]
 
 
-cdef inline void count_totals(Work* w, const Graph* g) noexcept nogil:
-    cdef i32 node
+cdef inline void count_totals(Work* w, const Graph* g, i64 terms) noexcept nogil:
+    cdef i64 node, label
     memset(w.sizes, 0, g.n * sizeof(i32))
-    memset(w.totals, 0, <i64>g.n * w.terms * sizeof(double))
+    memset(w.totals, 0, g.n * terms * sizeof(double))
     for node in range(g.n):
-        if w.labels[node] != w.nowhere:
-            w.sizes[w.labels[node]] += 1
-            add_mass(w.totals, w.labels[node], g.mass + <i64>node * w.terms, 1, w.terms)
+        label = w.labels[node]
+        if label != w.nowhere:
+            w.sizes[label] += 1
+            add_mass(w.totals, label, g.mass + node * terms, 1, terms)
 
 
-cdef inline i32 fill_queue(Work* w, const Graph* g) noexcept nogil:
-    """Queue the free nodes at random, and return their number."""
-    cdef i32 node, count = 0
-    for node in range(g.n):
-        w.queue[count] = node
-        count += not g.pinned[node]
-    shuffle(&w.random, w.queue, count)
-    return count
+cdef inline void choose_order(Work* w, const Graph* g) noexcept nogil:
+    """Order the free nodes least connected first, and else at random.
+
+    Hubs that choose last make fewer mistakes, and rows of one length keep the loops predictable.
+    """
+    cdef i64 node, rank, degree, start = 0
+    cdef i32 ends[RANKS + 2]
+    cdef u8* ranks = w.marked
+    cdef i32* order = w.order
+    cdef Graph graph = g[0]
+    cdef u64 random = w.random
+    memset(ends, 0, sizeof(ends))
+    for node in range(graph.n):
+        degree = graph.indptr[node + 1] - graph.indptr[node]
+        rank = RANKS if graph.pinned[node] else min(degree, 28 + (degree >> 3), RANKS - 1)
+        ranks[node] = rank
+        ends[rank + 1] += 1
+    for rank in range(RANKS):
+        ends[rank + 1] += ends[rank]
+    w.n_free = ends[RANKS]
+    for node in range(graph.n):
+        rank = ranks[node]
+        order[ends[rank]] = node
+        ends[rank] += 1
+    rank = 0
+    while start < w.n_free:
+        shuffle(&random, order + start, ends[rank] - start)
+        start = ends[rank]
+        rank += 1
+    w.random = random
 
 
-cdef inline void fetch_ahead(const Graph* g, const i32* upcoming) noexcept nogil:
+cdef inline void fetch_ahead(const Graph* g, const i32* labels, const i32* upcoming) noexcept nogil:
     prefetch(g.indptr + upcoming[2 * LOOK_AHEAD])
-    prefetch(g.indices + g.indptr[upcoming[LOOK_AHEAD]])
+    prefetch(labels + upcoming[2 * LOOK_AHEAD])
+    cdef const i32* row = g.indices + g.indptr[upcoming[LOOK_AHEAD]]
+    prefetch(row)
+    prefetch(row + 16)
 
 
-cdef inline i32 move_nodes(Work* w, const Graph* g, weight_t* tally) except -1 nogil:
+cdef inline i32 move_nodes(Work* w, const Graph* graph, weight_t* tally,
+                           terms_t* kind) except -1 nogil:
     """Move nodes to their best community until none gains. Return the number of communities."""
-    cdef i32 node, old, best, other, slot, edge, n_touched, tail, head = 0, n_spare = 0
-    cdef i32 n = g.n, terms = w.terms, nowhere = w.nowhere, room = min(w.limit, g.n)
+    cdef Graph g = graph[0]
+    cdef i64 terms = count_terms(w, kind)
+    cdef i64 node, old, best, other, slot, edge, n_touched, tail = w.n_free, head = 0, n_spare = 0
+    cdef i64 room = min(w.limit, g.n), visits = <i64>MAX_VISITS_PER_NODE * g.n, start, stop
+    cdef i32 nowhere = w.nowhere
     cdef i32* labels = w.labels
     cdef i32* touched = w.touched
     cdef i32* queue = w.queue
     cdef u8* queued = w.marked
     cdef double* totals = w.totals
-    cdef const i32* indices = g.indices
     cdef const double* mass
     cdef double price[MAX_TERMS]
     cdef double gain, best_gain, expected
-    cdef i64 visits = <i64>MAX_VISITS_PER_NODE * n
     cdef bint is_new
 
-    count_totals(w, g)
+    count_totals(w, &g, terms)
     for other in range(room - 1, -1, -1):
         w.spare[n_spare] = other
         n_spare += w.sizes[other] == 0
-    memset(queued, 1, n)
-    tail = fill_queue(w, g)
-    # The queue is a ring of n + 1 slots, so that it always has a free one to write to.
+    memset(queued, 1, g.n)
+    memcpy(queue, w.order, tail * sizeof(i32))
     while head != tail and visits > 0:
-        if head + 2 * LOOK_AHEAD < tail:
-            fetch_ahead(g, queue + head)
+        if g.n > CACHED_NODES and head + 2 * LOOK_AHEAD < tail:
+            fetch_ahead(&g, labels, queue + head)
         node = queue[head]
-        head = 0 if head == n else head + 1
+        head += 1
         visits -= 1
-        old = labels[node]
+        old, start, stop = labels[node], g.indptr[node], g.indptr[node + 1]
         labels[node] = nowhere
         tally[nowhere] = 1
-        n_touched = gather(indices, <const weight_t*>g.weights, g.indptr[node],
-                           g.indptr[node + 1], labels, tally, touched, 0)
-        mass = g.mass + <i64>node * terms
-        price_of(w, mass, price)
+        n_touched = gather(g.indices, <const weight_t*>g.weights, start, stop, labels, tally,
+                           touched, 0)
+        mass = g.mass + node * terms
+        price_of(w, mass, price, terms)
         best, best_gain = old, -1e308
         if old != nowhere:
             add_mass(totals, old, mass, -1, terms)
             w.sizes[old] -= 1
-            expected = cost(price, totals, old, terms) if w.sizes[old] else 0
+            expected = cost(price, totals, old, terms) * (w.sizes[old] > 0)
             # The margin keeps rounding from passing a tie back and forth.
             best_gain = tally[old] - expected + 1e-12 * (tally[old] + fabs(expected))
         for slot in range(n_touched):
@@ -168,109 +211,119 @@ cdef inline i32 move_nodes(Work* w, const Graph* g, weight_t* tally) except -1 n
         add_mass(totals, best, mass, 1, terms)
         w.sizes[best] += 1
         if best != old:
-            if old != nowhere and w.sizes[old] == 0:
-                w.spare[n_spare] = old
-                n_spare += 1
-            for edge in range(g.indptr[node], g.indptr[node + 1]):
-                other = indices[edge]
+            w.spare[n_spare] = old
+            n_spare += old != nowhere and w.sizes[old] == 0
+            # At most n nodes wait, so the queue's 2n + 1 slots have room for those added here.
+            if head > g.n:
+                memmove(queue, queue + head, (tail - head) * sizeof(i32))
+                head, tail = 0, tail - head
+            for edge in range(start, stop):
+                other = g.indices[edge]
                 is_new = (queued[other] == 0) & (labels[other] != best)
                 queue[tail] = other
                 queued[other] |= is_new
                 tail += is_new
-                tail = 0 if tail > n else tail
         queued[node] = 0
-        spend(&w.unchecked, 8 + g.indptr[node + 1] - g.indptr[node])
+        spend(&w.unchecked, 8 + stop - start)
     return room - n_spare
 
 
-cdef inline int refine(Work* w, const Graph* g, weight_t* tally) except -1 nogil:
+cdef inline int refine(Work* w, const Graph* graph, weight_t* tally, terms_t* kind) except -1 nogil:
     """Split each community into connected parts, each named after its first node."""
-    cdef i32 node, place, best, other, slot, n_touched, terms = w.terms
+    cdef Graph g = graph[0]
+    cdef i64 terms = count_terms(w, kind)
+    cdef i64 node, place, best, other, slot, n_touched, start, stop
+    cdef i32 home
     cdef i32* parts = w.parts
+    cdef i32* touched = w.touched
     cdef const i32* labels = w.labels
     cdef const double* mass
+    cdef double* totals = w.totals
     cdef double price[MAX_TERMS]
+    cdef double[2] barrier = [0, 1e308]
     cdef double gain, best_gain
-    cdef bint is_better
     cdef u8* joined = w.marked
-    cdef i32 count = fill_queue(w, g)
 
     memset(joined, 0, g.n)
-    memcpy(w.totals, g.mass, <i64>g.n * terms * sizeof(double))
+    memcpy(totals, g.mass, g.n * terms * sizeof(double))
     for node in range(g.n):
         parts[node] = node
-    for place in range(count):
-        if place + 2 * LOOK_AHEAD < count:
-            fetch_ahead(g, w.queue + place)
-        node = w.queue[place]
+    for place in range(w.n_free):
+        if g.n > CACHED_NODES and place + 2 * LOOK_AHEAD < w.n_free:
+            fetch_ahead(&g, labels, w.order + place)
+        node = w.order[place]
         if joined[node]:
             continue
+        home, start, stop = labels[node], g.indptr[node], g.indptr[node + 1]
         parts[node] = w.nowhere
         tally[w.nowhere] = 1
-        n_touched = gather(g.indices, <const weight_t*>g.weights, g.indptr[node],
-                           g.indptr[node + 1], parts, tally, w.touched, 0)
-        mass = g.mass + <i64>node * terms
-        price_of(w, mass, price)
-        best, best_gain = node, 0
+        n_touched = gather(g.indices, <const weight_t*>g.weights, start, stop, parts, tally,
+                           touched, 0)
+        mass = g.mass + node * terms
+        price_of(w, mass, price, terms)
+        best, best_gain = node, -1e-307
         for slot in range(n_touched):
-            other = w.touched[slot]
-            gain = tally[other] - cost(price, w.totals, other, terms)
+            other = touched[slot]
+            gain = tally[other] - cost(price, totals, other, terms) - barrier[labels[other] != home]
             tally[other] = 0
-            is_better = (labels[other] == labels[node]) & (gain >= best_gain)
-            best = other if is_better else best
-            best_gain = gain if is_better else best_gain
+            best = other if gain > best_gain else best
+            best_gain = gain if gain > best_gain else best_gain
         parts[node] = best
-        if best != node:
-            joined[best] = True
-            add_mass(w.totals, best, mass, 1, terms)
-        spend(&w.unchecked, 8 + g.indptr[node + 1] - g.indptr[node])
+        joined[best] = True
+        add_mass(totals, best, mass, best != node, terms)
+        spend(&w.unchecked, 8 + stop - start)
     return 0
 
 
 cdef inline i32 renumber(i32* labels, i32 count, i32* table, i32 bound) noexcept nogil:
     """Rename labels below `bound` to 0, 1, ... in order of appearance. Return their number."""
-    cdef i32 place, used = 0
-    cdef bint is_new
+    cdef i64 place
+    cdef i32 label, name, is_new, used = 0
     memset(table, 0xFF, bound * sizeof(i32))
     for place in range(count):
-        is_new = table[labels[place]] < 0
-        table[labels[place]] = used if is_new else table[labels[place]]
+        label = labels[place]
+        is_new = table[label] < 0
+        name = table[label] + is_new * (used + 1)
+        table[label], labels[place] = name, name
         used += is_new
-        labels[place] = table[labels[place]]
     return used
 
 
-cdef inline int aggregate(Work* w, const Graph* g, Graph* coarse, weight_t* tally) except -1 nogil:
+cdef inline int aggregate(Work* w, const Graph* graph, Graph* coarse, weight_t* tally,
+                          terms_t* kind) except -1 nogil:
     """Fill `coarse`, whose `n` is set, with the graph of the parts, less its self-loops."""
-    cdef i32 node, part, place, slot, n_touched, filled = 0, start = 0, terms = w.terms
+    cdef Graph g = graph[0]
+    cdef i64 terms = count_terms(w, kind)
+    cdef i64 node, part, place, slot, n_touched, filled = 0, start = 0
+    cdef const i32* parts = w.parts
     cdef i32* ends = w.sizes
     cdef i32* members = w.queue
     cdef i32* columns = coarse.indices
     cdef weight_t* sums = <weight_t*>coarse.weights
 
     memset(ends, 0, (coarse.n + 1) * sizeof(i32))
-    memset(coarse.mass, 0, <i64>coarse.n * terms * sizeof(double))
+    memset(coarse.mass, 0, coarse.n * terms * sizeof(double))
     memset(coarse.pinned, 0, coarse.n)
     for node in range(g.n):
-        part = w.parts[node]
+        part = parts[node]
         ends[part + 1] += 1
         coarse.pinned[part] |= g.pinned[node]
-        add_mass(coarse.mass, part, g.mass + <i64>node * terms, 1, terms)
+        add_mass(coarse.mass, part, g.mass + node * terms, 1, terms)
     for part in range(coarse.n):
         ends[part + 1] += ends[part]
     for node in range(g.n):
-        members[ends[w.parts[node]]] = node
-        ends[w.parts[node]] += 1
+        members[ends[parts[node]]] = node
+        ends[parts[node]] += 1
     coarse.indptr[0] = 0
     for part in range(coarse.n):
         n_touched = 0
         tally[part] = 1
         for place in range(start, ends[part]):
-            if place + 2 * LOOK_AHEAD < g.n:
-                fetch_ahead(g, members + place)
+            if g.n > CACHED_NODES and place + 2 * LOOK_AHEAD < g.n:
+                fetch_ahead(&g, parts, members + place)
             node = members[place]
             n_touched = gather(g.indices, <const weight_t*>g.weights, g.indptr[node],
-                               g.indptr[node + 1], w.parts, tally, columns + filled, n_touched)
+                               g.indptr[node + 1], parts, tally, columns + filled, n_touched)
             spend(&w.unchecked, 8 + g.indptr[node + 1] - g.indptr[node])
         start = ends[part]
         tally[part] = 0
@@ -287,10 +340,10 @@ cdef inline double loss(Work* w, const Graph* g, const weight_t* weights) noexce
     cdef i32 node, edge
     cdef double price[MAX_TERMS]
     cdef double result = 0
-    count_totals(w, g)
+    count_totals(w, g, w.terms)
     for node in range(g.n):
         if w.sizes[node]:
-            price_of(w, w.totals + <i64>node * w.terms, price)
+            price_of(w, w.totals + <i64>node * w.terms, price, w.terms)
             result += cost(price, w.totals, node, w.terms)
         for edge in range(g.indptr[node], g.indptr[node + 1]):
             if w.labels[g.indices[edge]] != w.labels[node]:

@@ -8,7 +8,7 @@ cimport cython
 from libc.math cimport fabs, log, sqrt
 from libc.string cimport memcpy, memset
 
-from .common cimport i32, i64, prefetch, random_below, random_bits, shuffle, u8, u64
+from .common cimport i32, i64, prefetch, random_below, random_bits, random_unit, shuffle, u8, u64
 from .interrupt cimport spend
 from .scratch cimport reserve, zeroed
 from .tally cimport gather
@@ -24,12 +24,6 @@ cdef int quantile
 for quantile in range(NOISE_SIZE):
     GUMBEL[quantile] = -log(-log((quantile + 0.5) / <double>NOISE_SIZE))
 
-cdef struct Rows:
-    const i32* indptr
-    const i32* indices
-    const double* weights
-    double* rewards  # [s, r]: what role r earns for each unit of weight with role s
-
 
 @cython.final
 cdef class Roles:
@@ -39,36 +33,6 @@ cdef class Roles:
     take the `span` roles from its entry in `first_roles`. With `learning`, the rewards are the
     signs of the excesses, renewed as the nodes move.
     """
-
-    cdef i32 n, n_roles, n_units, terms, n_sides, span, nowhere, n_spare
-    cdef bint learning
-    cdef Rows[2] sides
-    cdef const double* mass
-    cdef const double* coupling
-    cdef const double* resolution
-    cdef const i32* first_roles
-    cdef const u8* pinned
-    cdef double* reward
-    cdef double* penalty  # [0, s, r] is penalty_rs, and [1, s, r] is penalty_sr
-    cdef double* loops
-    cdef double* heat
-    cdef double* totals  # [group, term]
-    cdef double* field  # [unit, term, role]: the penalty for each unit of mass that joins
-    cdef double* blocks
-    cdef double* tally
-    cdef double* scores
-    cdef i32* labels
-    cdef i32* sizes
-    cdef i32* spare
-    cdef i32* touched
-    cdef i32* slots
-    cdef i32* candidates
-    cdef i32* queue
-    cdef u8* queued
-    cdef double spread
-    cdef u64 random
-    cdef i64 unchecked
-    cdef list memory
 
     def __init__(self, sides, const double[:, ::1] mass, const double[:, ::1] coupling,
                  const double[:, ::1] reward, const double[:, ::1] resolution, i32 n_units,
@@ -113,17 +77,20 @@ cdef class Roles:
             self.measure_nodes()
 
     def improve(self, i32[::1] labels, u64 seed, i32 passes, i32 sweeps=0, double temperature=0,
-                i32 tries=1, bint scatter=False):
+                i32 tries=1, bint scatter=False, bint roles_only=False):
         """Replace `labels` with the best of some tries, and return its score.
 
         A try starts from random labels with `scatter`, and else from the best so far. It cools
-        from `temperature` over `sweeps` sweeps, and then climbs, with at most `passes` passes.
-        Without `scatter` the score never falls.
+        over `sweeps` sweeps, and then climbs, with at most `passes` passes. The first try cools
+        from `temperature`, and the others from less. Without `scatter` the score never falls.
+        With `roles_only` the sweeps keep each node in its unit, and cost far less.
         """
         cdef i32 attempt, sweep
         cdef size_t size = self.n * sizeof(i32)
-        cdef double score, best = -1e308
+        cdef double score, start, best = -1e308
         self.random = seed
+        if roles_only and self.earnings == NULL:
+            self.earnings = <double*>reserve(self.memory, 8 * <i64>self.n * self.n_roles)
         with nogil:
             memcpy(self.labels, &labels[0], size)
             if sweeps and not scatter:
@@ -133,8 +100,14 @@ cdef class Roles:
                 if scatter:
                     self.scatter()
                 self.refresh()
+                start = temperature * (0.2 + 0.8 * random_unit(&self.random) if attempt else 1)
+                if roles_only:
+                    count_earnings(self)
                 for sweep in range(sweeps):
-                    self.sweep(temperature * (sweeps - sweep) / sweeps)
+                    if roles_only:
+                        sweep_roles(self, start * (sweeps - sweep) / sweeps)
+                    else:
+                        self.sweep(start * (sweeps - sweep) / sweeps)
                 for sweep in range(passes):
                     if self.climb() == 0:
                         break
@@ -183,7 +156,7 @@ cdef class Roles:
     cdef void scatter(self) noexcept nogil:
         cdef i32 node, unit, units = self.n_units
         if units == self.n:
-            units = 1 + random_below(&self.random, <i32>sqrt(self.n) + 1) % self.n
+            units = min(self.n, 1 + random_below(&self.random, 2 * <i32>sqrt(self.n)))
         for node in range(self.n):
             if not self.pinned[node]:
                 unit = random_below(&self.random, units)
@@ -419,3 +392,64 @@ cdef inline int move_among(Roles self, i32 node, double noise, i32 roles) except
 cdef inline double with_itself(Roles self, i32 node, i64 role, double own) noexcept nogil:
     cdef i64 diagonal = role * (self.n_roles + 1)
     return self.reward[diagonal] * self.loops[node] - self.penalty[diagonal] * own
+
+
+cdef void count_earnings(Roles self) noexcept nogil:
+    cdef i32 node, role, roles = self.n_roles
+    cdef double own
+    for node in range(self.n):
+        own = self.expected(self.mass + <i64>node * self.terms, self.mass + <i64>node * self.terms)
+        for role in range(roles):
+            self.earnings[<i64>node * roles + role] = with_itself(self, node, role, own)
+    for node in range(self.n):
+        tell_neighbours(self, node, self.labels[node] % roles, 1)
+
+
+cdef inline void tell_neighbours(Roles self, i32 node, i32 role, double sign) noexcept nogil:
+    """Add to the earnings of the node's unit what its neighbours there get from it in this role."""
+    cdef i32 side, edge, other, r, roles = self.n_roles, first = self.labels[node] // roles * roles
+    cdef const double* row
+    cdef double weight
+    cdef Rows* rows
+    for side in range(self.n_sides):
+        rows = &self.sides[side]
+        row = self.sides[self.n_sides - 1 - side].rewards + role * roles
+        for edge in range(rows.indptr[node], rows.indptr[node + 1]):
+            other = rows.indices[edge]
+            if <unsigned int>(self.labels[other] - first) < <unsigned int>roles and other != node:
+                weight = sign if rows.weights == NULL else sign * rows.weights[edge]
+                for r in range(roles):
+                    self.earnings[<i64>other * roles + r] += weight * row[r]
+
+
+cdef int sweep_roles(Roles self, double temperature) except -1 nogil:
+    """Offer each node the other role of its pair: 0 and 1, or 2 and 3. A refusal reads no edge."""
+    cdef i32 node, term, old, role, roles = self.n_roles, terms = self.terms
+    cdef i64 work = 8 * <i64>self.n
+    cdef const double* mass
+    cdef const double* field
+    cdef const double* row
+    cdef double gain
+    cdef u64 bits
+    for node in range(self.n):
+        old = self.labels[node]
+        role = old & (roles - 1)
+        mass, field = self.mass + <i64>node * terms, self.field + <i64>(old - role) * terms
+        row = self.earnings + <i64>node * roles
+        gain = row[role ^ 1] - row[role]
+        for term in range(terms):
+            gain -= mass[term] * (field[term * roles + (role ^ 1)] - field[term * roles + role])
+        row = self.penalty + role * roles
+        gain += self.expected(mass, mass) * (row[role ^ 1] + row[roles * roles + (role ^ 1)]
+                                             - row[role] - row[roles * roles + role])
+        bits = random_bits(&self.random)
+        gain += temperature * self.spread * self.heat[node] * (
+            GUMBEL[bits % NOISE_SIZE] - GUMBEL[(bits >> 32) % NOISE_SIZE])
+        if gain > 0 and not self.pinned[node]:
+            self.labels[node] = old ^ 1
+            add_to_field(self, old, mass, -1)
+            add_to_field(self, old ^ 1, mass, 1)
+            tell_neighbours(self, node, role, -1)
+            tell_neighbours(self, node, role ^ 1, 1)
+            spend(&self.unchecked, self.sides[0].indptr[node + 1] - self.sides[0].indptr[node])
+    return spend(&self.unchecked, work)
