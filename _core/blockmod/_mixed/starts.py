@@ -10,12 +10,14 @@ from blockmod._types import Floats, Ints
 SOFTENING = 0.05
 # EM mends the placing of single nodes, so the hard search need not be thorough.
 HARD_EFFORT = 0.25
+# Below this many nodes and edges there are several hard fits, and each needs fewer restarts.
+SMALL = 1500
 
 
 def hard_labels(edges: Edges, k: int | None, objective: str, effort: float, seed: int) -> Ints:
     if k == 1:
         return np.zeros(edges.n, np.int32)
-    effort *= HARD_EFFORT
+    effort *= HARD_EFFORT * min(1, (len(edges) + edges.n) / SMALL)
     return fit_sbm(
         edges.unitless, k=k, objective=objective, effort=effort, seed=seed, progress=False
     ).labels

@@ -117,28 +117,31 @@ cdef inline hot_void weigh_edges(float* ratios, double* log_terms, i64 count, co
                                  i64 first_row, const Tile* shares, i64 tiles) noexcept nogil:
     """For up to BATCH edges with p = reach[source] . shares[target]: w / p, and += w ln p."""
     cdef Tile4 sums[BATCH]
-    cdef float logged[BATCH]
+    cdef float rates[BATCH]
     cdef Tile terms
     cdef const Tile* sender
     cdef const Tile* receiver
+    cdef const Tile* ahead
     cdef i64 edge, tile
     cdef size_t lane
+    if Tile is not Tile16:
+        tiles = 1  # lets the compiler drop the inner loop
     for edge in range(count):
+        sender = reach + (sources[edge] - first_row) * tiles
+        receiver = shares + targets[edge] * tiles
+        ahead = shares + targets[edge + BATCH] * tiles
         for lane in range(4):
             sums[edge].at[lane] = 0
-    for tile in range(tiles):
-        for edge in range(count):
-            prefetch(shares + targets[edge + BATCH] * tiles + tile)
-            sender = reach + (sources[edge] - first_row) * tiles + tile
-            receiver = shares + targets[edge] * tiles + tile
+        for tile in range(tiles):
+            prefetch(ahead + tile)
             for lane in range(sizeof(Tile) // 4):
-                terms.at[lane] = sender.at[lane] * receiver.at[lane]
+                terms.at[lane] = sender[tile].at[lane] * receiver[tile].at[lane]
             add_folded(&sums[edge], &terms)
     for edge in range(count):
-        logged[edge] = lane_sum(&sums[edge])
-        ratios[edge] = weights[edge] / logged[edge]
+        rates[edge] = lane_sum(&sums[edge])
+        ratios[edge] = weights[edge] / rates[edge]
     for edge in range(count):
-        log_terms[edge] += weights[edge] * logarithm(logged[edge])
+        log_terms[edge] += weights[edge] * logarithm(rates[edge])
 
 
 cdef inline hot_void spread_edges(const float* ratios, i64 count, const i32* sources,
@@ -146,13 +149,14 @@ cdef inline hot_void spread_edges(const float* ratios, i64 count, const i32* sou
                                   const Tile* source_rows, Tile* target_sums,
                                   const Tile* target_rows, i64 tiles) noexcept nogil:
     """Add to each end of an edge its ratio times the other end's row."""
-    cdef i64 edge, tile, source, target
+    cdef i64 edge, tile, source, target, ahead
     cdef float ratio
-    for tile in range(tiles):
-        for edge in range(count):
-            prefetch(target_sums + targets[edge + BATCH] * tiles + tile)
-            source = (sources[edge] - first_row) * tiles + tile
-            target = targets[edge] * tiles + tile
-            ratio = ratios[edge]
-            add_scaled(source_sums + source, ratio, target_rows + target)
-            add_scaled(target_sums + target, ratio, source_rows + source)
+    if Tile is not Tile16:
+        tiles = 1  # lets the compiler drop the inner loop
+    for edge in range(count):
+        source, target = (sources[edge] - first_row) * tiles, targets[edge] * tiles
+        ratio, ahead = ratios[edge], targets[edge + BATCH] * tiles
+        for tile in range(tiles):
+            prefetch(target_sums + ahead + tile)
+            add_scaled(source_sums + source + tile, ratio, target_rows + target + tile)
+            add_scaled(target_sums + target + tile, ratio, source_rows + source + tile)
