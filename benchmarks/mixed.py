@@ -72,10 +72,11 @@ def speed(options):
     blockmod.fit_mixed(generate.planted(50, 300, 2, directed=True, seed=0)[0], k=2, seed=0)
     for m in options.edges:
         for k in (4, 16, 64):
-            network, _ = generate.planted(m // 20, m, k, exponent=2.5, directed=True, seed=k)
+            network, _ = generate.planted(m // 10, m, k, exponent=3, directed=True, seed=k)
             ours, model = timed(blockmod.fit_mixed, network, k=k, max_iter=ITERATIONS, seed=0)
             edges, matrix = Edges(network), adjacency(network)
-            stepping, _ = timed(climb, edges, hard_start(edges, (k, k), 1, 0), ITERATIONS, -np.inf)
+            start = hard_start(edges, (k, k), "likelihood", 1, 0)
+            stepping, _ = timed(climb, edges, start, ITERATIONS, -np.inf)
             theirs, likelihood = nmf_fit(matrix, k, ITERATIONS)
             our_step = stepping / ITERATIONS
             their_step = (theirs - nmf_fit(matrix, k, 1)[0]) / (ITERATIONS - 1)

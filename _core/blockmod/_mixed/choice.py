@@ -133,9 +133,17 @@ def _chance_gain(scan: Search, trivial: int, k: int, observed: float) -> float:
     from blockmod._nulls.statistics import null_statistics
 
     statistic = partial(_gain, replace(scan, n_jobs=1, progress=False), trivial, k)
-    options = {"n_jobs": scan.n_jobs, "progress": scan.progress, "title": "rewired graphs"}
     model, gains = NullModel(scan.edges.network), []
-    with closing(null_statistics(model, statistic, NULL_SAMPLES, scan.root, **options)) as samples:
+    samples = null_statistics(
+        model,
+        statistic,
+        NULL_SAMPLES,
+        scan.root,
+        n_jobs=scan.n_jobs,
+        progress=scan.progress,
+        title="rewired graphs",
+    )
+    with closing(samples):
         for gain in samples:
             gains.append(gain)
             if gain >= observed:

@@ -22,7 +22,7 @@ class Point(NamedTuple):
     omega: Floats
     senders: Floats
     receivers: Floats
-    origin: Ints | None = None  # the hard partition that it grew from
+    origin: Ints | None = None  # a hard fit with as many groups
 
 
 class Run(NamedTuple):

@@ -24,7 +24,7 @@ def fit_mixed(
     *,
     k: int | tuple[int, int] | None = None,
     max_iter: int = 1000,
-    tol: float = 1e-5,
+    tol: float = 1e-6,
     effort: float = 1.0,
     seed: Seed = None,
     n_jobs: int | None = None,

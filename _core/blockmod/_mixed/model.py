@@ -47,7 +47,7 @@ class MixedModel(Grouping):
         The hardened partition: each node in the group that holds most of its weight, largest
         group first. A group that is nobody's main one is empty. If `omega` is not square, these
         are the sending groups. If EM has scrambled a directed graph's groups, which happens in
-        hierarchies, this is the hard partition that it started from.
+        hierarchies, this is the partition of a hard block model.
     in_labels : array of int
         The group that holds most of each node's incoming weight.
     kind : str

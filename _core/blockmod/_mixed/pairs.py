@@ -57,8 +57,10 @@ def read_pairs(network: Network, pairs: Any) -> tuple[Ints, Ints]:
         pairs = pairs.tolist()
     ends = []
     for pair in pairs:
+        # A name of two letters is not a pair.
+        both: Any = () if isinstance(pair, str) else pair
         try:
-            source, target = () if isinstance(pair, str) else pair
+            source, target = both
         except (TypeError, ValueError):
             raise ValueError(
                 f"pairs must hold pairs of nodes, as in [(u, v)], but it holds {pair!r}"
@@ -122,7 +124,7 @@ def _tiles(factor: Floats, labels: Ints) -> tuple[list[Ints], Floats]:
     order = np.lexsort((-np.einsum("ir->i", factor), labels))
     size = max(128, math.isqrt(len(order)) // 2)
     cuts = np.union1d(np.arange(size, len(order), size), np.flatnonzero(np.diff(labels[order])) + 1)
-    tiles = np.split(order, cuts)
+    tiles: list[Ints] = np.split(order, cuts)
     return tiles, np.array([factor[tile].max(axis=0) for tile in tiles])
 
 

@@ -1,6 +1,6 @@
 """The best of several runs of EM."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,10 @@ MAX_SHARES = 400_000_000
 MAX_RUNS = 16
 RUN_BUDGET = 40_000
 SHAKE = 0.6
+SHAKES_AT_ONCE = 4
+# Likelihood is what EM climbs, but the second hard fit is by description length, which also sees
+# groups that differ in their degrees. Where there is one, it is the partition to fall back on.
+OBJECTIVES = ("likelihood", "description_length")
 
 
 def most_groups(n_nodes: int) -> int:
@@ -42,22 +46,31 @@ class Search:
         n_runs = 1 if shape == (1, 1) else max(1, n_runs)
         seeds = kernel_seeds(self.root, n_runs)
         n_hard = 1 + n_runs // 4
-        firsts = [(shape, seed, None if i else start) for i, seed in enumerate(seeds[:n_hard])]
-        best = self._best(self._from_hard_fit, firsts, shape)
-        for first in range(n_hard, n_runs, 4):
-            tasks = [(best.point, seed) for seed in seeds[first : first + 4]]
-            best = max(best, self._best(self._from_shaken, tasks, shape), key=_likelihood)
-        return best
+        firsts = [
+            (shape, OBJECTIVES[index == 1], seed, None if index else start)
+            for index, seed in enumerate(seeds[:n_hard])
+        ]
+        runs = self._run(self._from_hard_fit, firsts, shape)
+        best = next(runs)
+        origin = best.point.origin
+        for index, run in enumerate(runs, 1):
+            origin = run.point.origin if index == 1 and start is None else origin
+            best = max(best, run, key=_likelihood)
+        for first in range(n_hard, n_runs, SHAKES_AT_ONCE):
+            tasks = [(best.point, seed) for seed in seeds[first : first + SHAKES_AT_ONCE]]
+            best = max(best, *self._run(self._from_shaken, tasks, shape), key=_likelihood)
+        return best._replace(point=best.point._replace(origin=origin))
 
-    def _best(
+    def _run(
         self, function: Callable[..., Run], tasks: list[tuple[Any, ...]], shape: tuple[int, int]
-    ) -> Run:
+    ) -> Iterator[Run]:
         title = f"EM with {max(shape)} groups"
-        runs = run_tasks(function, tasks, n_jobs=self.n_jobs, progress=self.progress, title=title)
-        return max(runs, key=_likelihood)
+        return run_tasks(function, tasks, n_jobs=self.n_jobs, progress=self.progress, title=title)
 
-    def _from_hard_fit(self, shape: tuple[int, int], seed: int, start: Point | None) -> Run:
-        start = start or hard_start(self.edges, shape, min(self.effort, 1), seed)
+    def _from_hard_fit(
+        self, shape: tuple[int, int], objective: str, seed: int, start: Point | None
+    ) -> Run:
+        start = start or hard_start(self.edges, shape, objective, min(self.effort, 1), seed)
         return climb(self.edges, start, self.max_iter, self.tol)
 
     def _from_shaken(self, point: Point, seed: int) -> Run:

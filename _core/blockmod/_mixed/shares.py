@@ -7,8 +7,8 @@ from blockmod._mixed.climb import Edges, Point, centralities
 from blockmod._sbm.score import description_length
 from blockmod._types import Floats, Ints
 
-# The hardened partition stands if it shares this many nodes with the hard fit that EM started
-# from, or else saves this much of the description length that the hard fit saves.
+# The hardened partition stands if it shares this many nodes with the hard fit,
+# or else saves this much of the description length that the hard fit saves.
 AGREEMENT = 0.95
 EVIDENCE = 0.8
 

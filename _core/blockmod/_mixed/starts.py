@@ -23,12 +23,14 @@ def hard_labels(edges: Edges, k: int | None, objective: str, effort: float, seed
     ).labels
 
 
-def hard_start(edges: Edges, shape: tuple[int, int], effort: float, seed: int) -> Point:
+def hard_start(
+    edges: Edges, shape: tuple[int, int], objective: str, effort: float, seed: int
+) -> Point:
     """Soften a hard fit. For a non-square shape, merge a finer fit on each side apart."""
     k_out, k_in = shape
     # The two sides may cut across each other, and then each pair of groups is a class of nodes.
     k = k_out if k_out == k_in else min(k_out * k_in, 3 * max(shape), edges.n)
-    labels = hard_labels(edges, k, "likelihood", effort, seed)
+    labels = hard_labels(edges, k, objective, effort, seed)
     if k_out == k_in:
         return softened(edges, labels, labels, shape)
     blocks = block_weights(edges, labels, labels, (k, k))
