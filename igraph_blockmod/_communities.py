@@ -86,9 +86,9 @@ def community_block_modularity(
 
 def register() -> None:
     """Add each `community_*` function of this package to `igraph.Graph` as a method."""
-    for name, function in globals().items():
+    for name in igraph_blockmod.__all__:
         if name.startswith("community_"):
-            setattr(ig.Graph, name, function)
+            setattr(ig.Graph, name, getattr(igraph_blockmod, name))
 
 
 def _reusable(g: ig.Graph, weights: Weights) -> Weights:

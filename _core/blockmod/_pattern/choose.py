@@ -14,7 +14,7 @@ from blockmod._pattern.solve import COLD, solve
 from blockmod._pattern.start import Start
 
 SAMPLED_EDGES = 10_000
-FEWEST_SAMPLES, MOST_SAMPLES = 3, 16
+FEWEST_SAMPLES, MOST_SAMPLES = 3, 10
 MAX_GROUPS = 256
 PATIENCE = 3
 # A gap within this many standard deviations of the samples' scores is chance.

@@ -17,13 +17,14 @@ def community_levels(
     threshold: float | None = None,
     max_level: int | None = None,
     refine: bool = True,
+    theta: float | None = None,
     seed: Seed = None,
 ) -> list[Ints]:
     """Return nested partitions, finest first, by modularity or the constant Potts model ("cpm").
 
     With `refine` they are the levels of the last round of Leiden's scheme, and every community is
     connected. Without it they are Louvain's. They end with the first level that gains at most
-    `threshold`.
+    `threshold`. `theta`, in units of edge weight, makes that round's refinement random.
     """
     problem = pose(network, "configuration")
     if metric == "cpm":
@@ -33,7 +34,7 @@ def community_levels(
     leiden, labels = searcher(problem), np.arange(problem.n, dtype=np.int32)
     if refine:
         improve_communities(problem, leiden, labels, problem.n, first, 0.5)
-    leiden.improve(labels, last, problem.n, 1, refining=refine, recording=True)
+    leiden.improve(labels, last, problem.n, 1, refining=refine, recording=True, theta=theta or 0)
     (singletons, before), *levels = leiden.levels
     scale = 2 if metric == "cpm" else problem.total
     kept = []

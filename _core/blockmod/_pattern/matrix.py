@@ -15,6 +15,7 @@ TEMPERATURE = 0.6
 RESTART_WORK = 4000
 MAX_TRIES = 128
 MAX_ARRANGEMENTS = 16
+CLUSTER_DEPTH = 0.4
 # On a graph this small, restarts alone reach every arrangement.
 FEW_NODES = 40
 
@@ -43,7 +44,8 @@ class MatrixSearch:
         labels = problem.first_roles.copy() if pins is None else np.maximum(pins, 0)
         found = []
         if problem.n > FEW_NODES or two_mode:
-            found += [self._from_clusters(name, labels) for name in ("communities", "bipartite")]
+            for name in self._motifs():
+                found += self._from_motif(name, labels)
         score = self.mover.improve(
             labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, self.tries, True
         )
@@ -56,23 +58,42 @@ class MatrixSearch:
             labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE / 2, self.tries
         )
 
-    def _from_clusters(self, name: str, start: Ints) -> tuple[Ints, float]:
-        """Move the groups of a free motif as wholes, which single nodes could not do in time."""
-        problem = self.problem
+    def _motifs(self) -> list[str]:
+        """The motifs whose groups are worth trying as this pattern's."""
+        names = ["communities", "bipartite"]
+        if self.learning and len(self.pattern) > 2:
+            names += ["core_periphery"] + ["community_hierarchy"] * (len(self.problem.sides) == 2)
+        return names + ["nested"] * (self.learning and len(self.pattern) >= 4)
+
+    def _from_motif(self, name: str, start: Ints) -> list[tuple[Ints, float]]:
+        """Start from the groups of a motif with a free number of units."""
+        problem, motif, k = self.problem, MOTIFS[name], len(self.pattern)
         free = problem._replace(
             pinned=np.zeros_like(problem.pinned), first_roles=np.zeros_like(start), split=False
         )
-        clusters, _ = UnitSearch(free, MOTIFS[name], 1.0, self.seeds, 0.4).from_scratch(None, None)
+        search = UnitSearch(free, motif, 1.0, self.seeds, CLUSTER_DEPTH)
+        clusters, _ = search.from_scratch(None, None)
+        starts = [self._arranged(clusters, start)]
+        fits = self.learning or np.array_equal(self.pattern, motif.matrix)
+        if fits and k >= motif.size and not (problem.pinned.any() or problem.split):
+            starts.append(search.merged(clusters, k // motif.size))
+        return [(labels, self.mover.improve(labels, next(self.seeds), PASSES)) for labels in starts]
+
+    def _arranged(self, clusters: Ints, start: Ints) -> Ints:
+        """Move clusters as wholes, which single nodes could not do in time."""
+        problem = self.problem
         clusters = np.where(problem.pinned, start, len(self.pattern) + clusters)
         parts, count = compact(2 * clusters + (problem.first_roles > 0))
         coarse = problem.coarsened(parts, count)
         labels = np.zeros(count, np.int32)
         labels[parts] = start
-        tries = coarse.tries(self.depth * problem.size / 2, MAX_ARRANGEMENTS * self.depth)
+        tries = coarse.tries(self.depth * problem.size / 4, MAX_ARRANGEMENTS * self.depth)
         mover = coarse.mover(self.pattern, self.resolution, 1, self.learning)
-        mover.improve(labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, tries, True)
-        labels = labels[parts]
-        return labels, self.mover.improve(labels, next(self.seeds), PASSES)
+        for scatter in True, False:
+            mover.improve(
+                labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, tries, scatter
+            )
+        return labels[parts]
 
 
 def best_of(found: list[tuple[Ints, float]], total: float) -> tuple[Ints, float]:

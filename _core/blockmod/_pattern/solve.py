@@ -8,7 +8,7 @@ import numpy as np
 
 from blockmod._groups import largest_first
 from blockmod._modularity import score
-from blockmod._motifs import Motif, tile
+from blockmod._motifs import MOTIFS, Motif, tile
 from blockmod._network import Network
 from blockmod._parallel import run_tasks
 from blockmod._pattern.matrix import MatrixSearch, best_of
@@ -110,6 +110,8 @@ def _run(
     """One search: its labels, and their modularity times the total weight."""
     seeds = (value % 2**64 for value in count(seed))
     motif, k, resolution = question.motif, question.k, question.resolution
+    if motif is None and pins is None:
+        motif = _tiled_by(question)
     if motif is not None and isinstance(resolution, float) and k != motif.size:
         units = UnitSearch(problem, motif, resolution, seeds, depth)
         limit = None if k is None else k // motif.size
@@ -128,6 +130,19 @@ def _run(
     if initial is None:
         return groups.from_scratch(pins, learning and question.null == "bipartite")
     return groups.from_labels(initial)
+
+
+def _tiled_by(question: Question) -> Motif | None:
+    """The motif that a given matrix tiles, if any: the search for units is the stronger."""
+    matrix = question.matrix
+    for motif in MOTIFS.values():
+        if matrix is None or len(matrix) % motif.size:
+            continue
+        if np.array_equal(matrix[: motif.size, : motif.size], motif.matrix) and np.array_equal(
+            matrix, tile(motif, len(matrix) // motif.size)
+        ):
+            return motif
+    return None
 
 
 def _in_order(labels: Ints, size: int, numbers: Ints | None) -> tuple[Ints, int]:

@@ -13,15 +13,15 @@ from blockmod._pattern import communities
 from blockmod._pattern.problem import Problem, compact
 from blockmod._types import Ints
 from blockmod.kernels.aggregate import block_sums
+from blockmod.kernels.casting import recast
 from blockmod.kernels.links import orient
 from blockmod.kernels.roles import Roles
 
 ROUNDS = 4
 TOLERANCE = 0.004
-PASSES = 1
-SWEEPS = 12
+SWEEPS = 10
 # Temperatures that loosen the roles, that also loosen the units' edges, and that may melt units.
-MILD, WARM, HOT = 0.08, 0.15, 0.6
+MILD, WARM, HOT = 0.06, 0.15, 0.6
 ROLE_SWEEPS_PER_EDGE, MAX_ROLE_SWEEPS = 5, 150
 RESTART_WORK = 1500
 MAX_TRIES = 96
@@ -48,12 +48,20 @@ class UnitSearch:
                 pins[pinned] // self.size, return_index=True, return_inverse=True
             )
             labels[pinned] = pinned[first][unit] * self.size + pins[pinned] % self.size
+        if self.motif.name == "community_hierarchy":
+            # Both of its groups are communities, which are best found before any has a role.
+            units, roles = np.divmod(labels, self.size)
+            communities.searcher(self._held(roles)).improve(units, next(self.seeds), n, 1)
+            labels = self._regrouped(units * self.size + roles, n)
         if limit is None:
             return self.from_labels(labels, None)
-        labels, _ = self._climb(labels, n)
-        units, roles = np.divmod(labels, self.size)
+        return self.from_labels(self.merged(self._climb(labels, n)[0], limit), limit)
+
+    def merged(self, labels: Ints, limit: int) -> Ints:
+        """Merge whole units until at most `limit` remain."""
+        units, roles = self._oriented(labels)
         units = communities.packed(self._held(roles), units, limit, next(self.seeds), self.depth)
-        return self.from_labels(units * self.size + roles, limit)
+        return units * self.size + roles
 
     def from_labels(self, labels: Ints, limit: int | None) -> tuple[Ints, float]:
         """Improve labels whose units are below the limit, or else below the number of nodes."""
@@ -78,25 +86,38 @@ class UnitSearch:
                 held, communities.searcher(held), labels, room, next(self.seeds), self.depth
             )
             return labels, 2 * problem.total * (1 - loss / held.total)
-        mover = self._mover(room)
+        mover, has_periphery = self._mover(room), self.motif.name != "bipartite"
         score = mover.improve(labels, next(self.seeds), 1)
         for turn in range(max(1, round(ROUNDS * self.depth))):
-            units, roles = np.divmod(labels, self.size)
-            if self.motif.sides and not problem.split:
-                roles = self._oriented(units, roles)
+            units, roles = self._oriented(labels)
             communities.searcher(self._held(roles)).improve(units, next(self.seeds), room, 1)
             labels = units * self.size + roles
-            before, score = score, mover.improve(labels, next(self.seeds), PASSES)
+            if turn < 2 and self.motif.directed:
+                labels = self._regrouped(labels, room)
+            if turn == 0 and has_periphery:
+                recast(mover, labels, next(self.seeds), self.sweeps, MILD)
+            before, score = score, mover.improve(labels, next(self.seeds), 1)
             if turn == 0:
-                score = mover.improve(labels, next(self.seeds), PASSES, self.sweeps, WARM)
+                score = mover.improve(labels, next(self.seeds), 1, self.sweeps, WARM)
             elif score - before <= TOLERANCE / self.depth * problem.total:
                 break
-        if self.motif.name == "bipartite":
+        if not has_periphery:
             return labels, score
         # Which nodes form a periphery is like a largest independent set: it needs many sweeps.
         sweeps = min(ROLE_SWEEPS_PER_EDGE * problem.size // problem.n, MAX_ROLE_SWEEPS)
-        sweeps = max(1, round(sweeps * self.depth))
-        return labels, mover.improve(labels, next(self.seeds), 1, sweeps, MILD, roles_only=True)
+        recast(mover, labels, next(self.seeds), round(sweeps * self.depth), MILD)
+        return labels, mover.improve(labels, next(self.seeds), 1)
+
+    def _regrouped(self, labels: Ints, room: int) -> Ints:
+        """Let whole groups take a new role in another unit, such as downstream of it."""
+        parts, count = compact(labels)
+        groups = np.empty(count, np.int32)
+        groups[parts] = compact(labels // self.size)[0] * self.size + labels % self.size
+        mover = self.problem.coarsened(parts, count).mover(
+            self.reward, self.resolution, min(room, count)
+        )
+        mover.improve(groups, next(self.seeds), 2)
+        return groups[parts]
 
     def _mover(self, room: int) -> Roles:
         return self.problem.mover(self.reward, self.resolution, room)
@@ -106,8 +127,11 @@ class UnitSearch:
             return communities.symmetric(self.problem, self.resolution)
         return communities.with_roles_held(self.problem, roles, self.reward / 2, self.resolution)
 
-    def _oriented(self, units: Ints, roles: Ints) -> Ints:
-        """Exchange the sides of some units, which costs nothing, so that neighbours can merge."""
+    def _oriented(self, labels: Ints) -> tuple[Ints, Ints]:
+        """Units and roles. Some units exchange sides, at no cost, so that neighbours can merge."""
+        units, roles = np.divmod(labels, self.size)
+        if not self.motif.sides or self.problem.split:
+            return units, roles
         half = self.size // 2
         units, count = compact(units)
         starts, columns, weights = block_sums(
@@ -115,4 +139,4 @@ class UnitSearch:
         )
         turned = orient(starts, columns, weights)
         turned[units[self.problem.pinned > 0]] = 0
-        return roles ^ (turned[units] * np.int32(half))
+        return units, roles ^ (turned[units] * np.int32(half))

@@ -21,4 +21,5 @@ class Leiden:
         tries: int = 1,
         refining: bool = True,
         recording: bool = False,
+        theta: float = 0,
     ) -> float: ...

@@ -64,7 +64,7 @@ cdef class Leiden:
         self.start = <i32*>reserve(memory, 4 * slots)
 
     def improve(self, i32[::1] labels, u64 seed, i32 limit, i32 rounds, double tolerance=0,
-                i32 tries=1, bint refining=True, bint recording=False):
+                i32 tries=1, bint refining=True, bint recording=False, double theta=0):
         """Improve `labels` in place, and return their loss, which never rises.
 
         Labels are below `limit` and n, or equal to n for a node that is yet to be placed. A try
@@ -75,7 +75,7 @@ cdef class Leiden:
         cdef i32 attempt, _
         cdef size_t size = self.graph.n * sizeof(i32)
         cdef double before, after = 0, least = 0
-        self.work.random, self.work.limit = seed, limit
+        self.work.random, self.work.limit, self.work.theta = seed, limit, theta
         self.refining, self.recording = refining, recording
         with nogil:
             memcpy(self.start, &labels[0], size)

@@ -4,10 +4,10 @@ They raise the sum, over ordered pairs of nodes in one community, of A_ij - mass
 Both matrices are symmetric. Masses add up, so a graph of communities has the same form.
 """
 
-from libc.math cimport fabs
+from libc.math cimport fabs, log
 from libc.string cimport memcpy, memmove, memset
 
-from .common cimport i32, i64, prefetch, random_below, shuffle, u8, u64
+from .common cimport i32, i64, prefetch, random_below, random_unit, shuffle, u8, u64
 from .interrupt cimport spend
 from .tally cimport gather
 
@@ -58,6 +58,7 @@ cdef struct Work:
     i32* queue
     i32* spare
     u8* marked
+    double theta  # the randomness of the refinement; 0 takes the best part
     u64 random
     i64 unchecked
 
@@ -228,6 +229,22 @@ cdef inline i32 move_nodes(Work* w, const Graph* graph, weight_t* tally,
     return room - n_spare
 
 
+cdef inline i64 draw_part(Work* w, i64 node, weight_t* tally, i64 n_touched, const double* price,
+                          i64 terms) noexcept nogil:
+    """Draw among the parts that lose nothing, with odds exp(gain / theta), and clear the tally."""
+    cdef i64 slot, other, best = node
+    cdef double gain, best_gain = -1e308
+    for slot in range(n_touched):
+        other = w.touched[slot]
+        gain = tally[other] - cost(price, w.totals, other, terms)
+        tally[other] = 0
+        if gain >= 0 and w.labels[other] == w.labels[node]:
+            gain -= w.theta * log(-log(random_unit(&w.random)))
+            if gain > best_gain:
+                best, best_gain = other, gain
+    return best
+
+
 cdef inline int refine(Work* w, const Graph* graph, weight_t* tally, terms_t* kind) except -1 nogil:
     """Split each community into connected parts, each named after its first node."""
     cdef Graph g = graph[0]
@@ -262,6 +279,8 @@ cdef inline int refine(Work* w, const Graph* graph, weight_t* tally, terms_t* ki
         mass = g.mass + node * terms
         price_of(w, mass, price, terms)
         best, best_gain = node, -1e-307
+        if w.theta > 0:
+            best, n_touched = draw_part(w, node, tally, n_touched, price, terms), 0
         for slot in range(n_touched):
             other = touched[slot]
             gain = tally[other] - cost(price, totals, other, terms) - barrier[labels[other] != home]

@@ -1,9 +1,14 @@
-"""The tables of `roles.pyx`."""
+"""The tables of `roles.pyx`, which `casting.pyx` also works on."""
 
 cimport cython
 
 from .common cimport i32, i64, u8, u64
 
+cdef enum:
+    NOISE_SIZE = 1024
+
+# Quantiles of the Gumbel law: the best of the noisy scores is a draw from their softmax.
+cdef double[NOISE_SIZE] GUMBEL
 
 cdef struct Rows:
     const i32* indptr
@@ -31,7 +36,6 @@ cdef class Roles:
     cdef double* blocks
     cdef double* tally
     cdef double* scores
-    cdef double* earnings  # [node, role]: its reward for that role in its own unit
     cdef i32* labels
     cdef i32* sizes
     cdef i32* spare
@@ -55,3 +59,24 @@ cdef class Roles:
     cdef i32 fill_queue(self) noexcept nogil
     cdef int sweep(self, double temperature) except -1 nogil
     cdef i64 climb(self) except -1 nogil
+
+
+cdef inline void add_to_field(Roles self, i32 group, const double* mass,
+                              double sign) noexcept nogil:
+    cdef i32 a, b, r, roles = self.n_roles, terms = self.terms, unit = group // roles
+    cdef const double* sending = self.penalty + <i64>(group - unit * roles) * roles
+    cdef const double* receiving = sending + <i64>roles * roles
+    cdef double* field = self.field + <i64>unit * terms * roles
+    cdef double sent, received
+    for a in range(terms):
+        sent, received = 0, 0
+        for b in range(terms):
+            sent += sign * self.coupling[a * terms + b] * mass[b]
+            received += sign * self.coupling[b * terms + a] * mass[b]
+        for r in range(roles):
+            field[a * roles + r] += sent * sending[r] + received * receiving[r]
+
+
+cdef inline double with_itself(Roles self, i32 node, i64 role, double own) noexcept nogil:
+    cdef i64 diagonal = role * (self.n_roles + 1)
+    return self.reward[diagonal] * self.loops[node] - self.penalty[diagonal] * own

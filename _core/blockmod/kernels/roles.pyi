@@ -24,5 +24,4 @@ class Roles:
         temperature: float = 0,
         tries: int = 1,
         scatter: bool = False,
-        roles_only: bool = False,
     ) -> float: ...

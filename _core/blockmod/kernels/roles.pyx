@@ -15,11 +15,8 @@ from .tally cimport gather
 
 cdef enum:
     MAX_TERMS = 4
-    NOISE_SIZE = 1024
     MAX_VISITS_PER_NODE = 24
 
-# Quantiles of the Gumbel law: the best of the noisy scores is a draw from their softmax.
-cdef double[NOISE_SIZE] GUMBEL
 cdef int quantile
 for quantile in range(NOISE_SIZE):
     GUMBEL[quantile] = -log(-log((quantile + 0.5) / <double>NOISE_SIZE))
@@ -77,20 +74,17 @@ cdef class Roles:
             self.measure_nodes()
 
     def improve(self, i32[::1] labels, u64 seed, i32 passes, i32 sweeps=0, double temperature=0,
-                i32 tries=1, bint scatter=False, bint roles_only=False):
+                i32 tries=1, bint scatter=False):
         """Replace `labels` with the best of some tries, and return its score.
 
         A try starts from random labels with `scatter`, and else from the best so far. It cools
         over `sweeps` sweeps, and then climbs, with at most `passes` passes. The first try cools
         from `temperature`, and the others from less. Without `scatter` the score never falls.
-        With `roles_only` the sweeps keep each node in its unit, and cost far less.
         """
         cdef i32 attempt, sweep
         cdef size_t size = self.n * sizeof(i32)
         cdef double score, start, best = -1e308
         self.random = seed
-        if roles_only and self.earnings == NULL:
-            self.earnings = <double*>reserve(self.memory, 8 * <i64>self.n * self.n_roles)
         with nogil:
             memcpy(self.labels, &labels[0], size)
             if sweeps and not scatter:
@@ -101,13 +95,8 @@ cdef class Roles:
                     self.scatter()
                 self.refresh()
                 start = temperature * (0.2 + 0.8 * random_unit(&self.random) if attempt else 1)
-                if roles_only:
-                    count_earnings(self)
                 for sweep in range(sweeps):
-                    if roles_only:
-                        sweep_roles(self, start * (sweeps - sweep) / sweeps)
-                    else:
-                        self.sweep(start * (sweeps - sweep) / sweeps)
+                    self.sweep(start * (sweeps - sweep) / sweeps)
                 for sweep in range(passes):
                     if self.climb() == 0:
                         break
@@ -279,22 +268,6 @@ cdef class Roles:
         return moves
 
 
-cdef inline void add_to_field(Roles self, i32 group, const double* mass,
-                              double sign) noexcept nogil:
-    cdef i32 a, b, r, roles = self.n_roles, terms = self.terms, unit = group // roles
-    cdef const double* sending = self.penalty + <i64>(group - unit * roles) * roles
-    cdef const double* receiving = sending + <i64>roles * roles
-    cdef double* field = self.field + <i64>unit * terms * roles
-    cdef double sent, received
-    for a in range(terms):
-        sent, received = 0, 0
-        for b in range(terms):
-            sent += sign * self.coupling[a * terms + b] * mass[b]
-            received += sign * self.coupling[b * terms + a] * mass[b]
-        for r in range(roles):
-            field[a * roles + r] += sent * sending[r] + received * receiving[r]
-
-
 cdef inline double* scores_of(Roles self, i32 unit, const double* mass, i32* n_candidates,
                               i32 roles) noexcept nogil:
     """The node's score for each role of a unit. On first use, it holds the penalties."""
@@ -387,69 +360,3 @@ cdef inline int move_among(Roles self, i32 node, double noise, i32 roles) except
         self.spare[self.n_spare] = home
         self.n_spare += 1
     return True
-
-
-cdef inline double with_itself(Roles self, i32 node, i64 role, double own) noexcept nogil:
-    cdef i64 diagonal = role * (self.n_roles + 1)
-    return self.reward[diagonal] * self.loops[node] - self.penalty[diagonal] * own
-
-
-cdef void count_earnings(Roles self) noexcept nogil:
-    cdef i32 node, role, roles = self.n_roles
-    cdef double own
-    for node in range(self.n):
-        own = self.expected(self.mass + <i64>node * self.terms, self.mass + <i64>node * self.terms)
-        for role in range(roles):
-            self.earnings[<i64>node * roles + role] = with_itself(self, node, role, own)
-    for node in range(self.n):
-        tell_neighbours(self, node, self.labels[node] % roles, 1)
-
-
-cdef inline void tell_neighbours(Roles self, i32 node, i32 role, double sign) noexcept nogil:
-    """Add to the earnings of the node's unit what its neighbours there get from it in this role."""
-    cdef i32 side, edge, other, r, roles = self.n_roles, first = self.labels[node] // roles * roles
-    cdef const double* row
-    cdef double weight
-    cdef Rows* rows
-    for side in range(self.n_sides):
-        rows = &self.sides[side]
-        row = self.sides[self.n_sides - 1 - side].rewards + role * roles
-        for edge in range(rows.indptr[node], rows.indptr[node + 1]):
-            other = rows.indices[edge]
-            if <unsigned int>(self.labels[other] - first) < <unsigned int>roles and other != node:
-                weight = sign if rows.weights == NULL else sign * rows.weights[edge]
-                for r in range(roles):
-                    self.earnings[<i64>other * roles + r] += weight * row[r]
-
-
-cdef int sweep_roles(Roles self, double temperature) except -1 nogil:
-    """Offer each node the other role of its pair: 0 and 1, or 2 and 3. A refusal reads no edge."""
-    cdef i32 node, term, old, role, roles = self.n_roles, terms = self.terms
-    cdef i64 work = 8 * <i64>self.n
-    cdef const double* mass
-    cdef const double* field
-    cdef const double* row
-    cdef double gain
-    cdef u64 bits
-    for node in range(self.n):
-        old = self.labels[node]
-        role = old & (roles - 1)
-        mass, field = self.mass + <i64>node * terms, self.field + <i64>(old - role) * terms
-        row = self.earnings + <i64>node * roles
-        gain = row[role ^ 1] - row[role]
-        for term in range(terms):
-            gain -= mass[term] * (field[term * roles + (role ^ 1)] - field[term * roles + role])
-        row = self.penalty + role * roles
-        gain += self.expected(mass, mass) * (row[role ^ 1] + row[roles * roles + (role ^ 1)]
-                                             - row[role] - row[roles * roles + role])
-        bits = random_bits(&self.random)
-        gain += temperature * self.spread * self.heat[node] * (
-            GUMBEL[bits % NOISE_SIZE] - GUMBEL[(bits >> 32) % NOISE_SIZE])
-        if gain > 0 and not self.pinned[node]:
-            self.labels[node] = old ^ 1
-            add_to_field(self, old, mass, -1)
-            add_to_field(self, old ^ 1, mass, 1)
-            tell_neighbours(self, node, role, -1)
-            tell_neighbours(self, node, role ^ 1, 1)
-            spend(&self.unchecked, self.sides[0].indptr[node + 1] - self.sides[0].indptr[node])
-    return spend(&self.unchecked, work)
