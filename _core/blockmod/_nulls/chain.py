@@ -35,6 +35,10 @@ class Chain:
         """The work of a sweep, in swaps."""
         return len(self.start)
 
+    def sweeps_to_meet(self) -> int:
+        """After this many, any two edges have probably been offered a swap."""
+        return len(self.start)
+
     def is_forced(self) -> bool:
         """Whether the graph is the only one with its degrees."""
         return all(self._is_only_graph(run) for run in self.runs())
@@ -91,6 +95,9 @@ class TradeChain(Chain):
         """The number of words in the matrices: most trades between nested rows only read them."""
         shapes = (layout[1:3] for _, layout in self._layouts)
         return sum(len(rows) * (len(columns) // 64 + 1) for rows, columns in shapes)
+
+    def sweeps_to_meet(self) -> int:
+        return max(len(layout[1]) for _, layout in self._layouts)
 
     @cached_property
     def _layouts(self) -> list[tuple[slice, tuple[Any, ...]]]:

@@ -11,14 +11,15 @@ from blockmod._nulls.links import copies, next_seeds
 MIN_SWEEPS = 4
 # A chain has mixed once the second half of its run took it less than this much further away.
 SETTLED = 0.01
-# Trial chains are repeated until a sweep of them all is this much work, which steadies the measurement.
+# Trial chains are repeated, for a steady measurement, until a sweep of them all is this much work.
 TRIAL_WORK = 8192
 MAX_TRIALS = 64
+FEW_EDGES = 50
 # The limit of work for a sample, in swaps, is the larger of these two.
 MAX_WORK = 2**24
 MAX_WORK_PER_EDGE = 64
 # Swaps that need more sweeps than this give way to trades, if the matrix has few words an edge.
-SLOW_SWEEPS = 8
+SLOW_SWEEPS = 16
 MAX_WORDS_PER_EDGE = 2
 
 
@@ -50,8 +51,7 @@ def measure_mixing(chain: Chain, limit: int | None = None) -> Mixing:
     end. A sample's length is fixed beforehand: stopping on what it has done would bias it.
     """
     m, cost = len(chain.start), chain.sweep_cost()
-    # After 32 m sweeps, any two edges have met many times.
-    limit = limit or min(max(MAX_WORK, MAX_WORK_PER_EDGE * m) // cost, 32 * m)
+    limit = limit or min(max(MAX_WORK, MAX_WORK_PER_EDGE * m) // cost, 32 * chain.sweeps_to_meet())
     trials = copies(chain.start, min(-(-TRIAL_WORK // max(cost, m // 16)), MAX_TRIALS))
     seeds = np.arange(len(trials), dtype=np.uint64)
     distances: dict[float, int] = {}
@@ -60,17 +60,13 @@ def measure_mixing(chain: Chain, limit: int | None = None) -> Mixing:
         seeds = next_seeds(seeds)
         chain.advance(trials, sweeps - done, seeds)
         done, distances[sweeps] = sweeps, chain.distance(trials)
-        if _has_settled(distances, sweeps, len(trials)):
+        # While so few edges have moved, a pause may be luck.
+        enough = 1 if sweeps >= chain.sweeps_to_meet() else FEW_EDGES
+        if enough <= distances[sweeps] <= (1 + SETTLED) * distances.get(sweeps / 2, 0):
             # Few moved edges make a noisy measurement, which may have ended the trials early.
             margin = 1 if distances[sweeps] > 1500 else 2 if distances[sweeps] > 300 else 4
             return Mixing(sweeps * margin, True, True)
     return Mixing(done, False, True) if any(distances.values()) else Mixing(MIN_SWEEPS, True, False)
-
-
-def _has_settled(distances: dict[float, int], sweeps: int, n_trials: int) -> bool:
-    # A mixed trial has lost at least one edge on average, so a pause well short of that is luck.
-    has_moved = 2 * distances[sweeps] >= n_trials
-    return has_moved and distances[sweeps] <= (1 + SETTLED) * distances.get(sweeps / 2, 0)
 
 
 def _lengths(limit: int) -> Iterator[int]:

@@ -23,7 +23,7 @@ class NullModel:
         False if rewiring was too slow to mix within the limit of work. Samples then resemble the
         graph more than they should, which makes a test cautious.
     edge_lists
-        Its `draw` gives the bare edges and weights of many samples, for statistics that need no more.
+        Its `draw` gives many samples as bare edges and weights, for statistics that need no more.
     """
 
     def __init__(self, network: Network, null: str | None = None) -> None:

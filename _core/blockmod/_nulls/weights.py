@@ -14,7 +14,8 @@ from blockmod.kernels.scatter import random_order
 from blockmod.kernels.strengths import approach_strengths, draw_effects
 
 GIBBS_SWEEPS = 20
-TRADING_SWEEPS = 8
+# Small graphs can afford more sweeps of trading, and need them: they offer fewer good trades.
+TRADING_WORK, TRADING_SWEEPS = 50_000, (6, 24)
 # The share of weights that count as heavy: none while residuals hold under half of the variance,
 # which makes samples score high anyway, and a fifth once they hold nine tenths.
 RESIDUAL_SHARES, HEAVY_SHARES = (0.5, 0.9), (0.0, 0.2)
@@ -46,6 +47,7 @@ class StrengthKeeper:
             sides = 2 * sides + np.resize(network.modes, self.size)
         self.effects, self.residuals = _split_weights(ends, np.log(weights), sides.astype(np.intp))
         self.weights = np.sort(weights)
+        self.sweeps = int(np.clip(TRADING_WORK // len(weights), *TRADING_SWEEPS))
         heavy = np.interp(np.square(self.residuals).mean(), RESIDUAL_SHARES, HEAVY_SHARES)
         self.light = np.array([0, round((1 - heavy) * len(weights))], np.int64)
         self.strengths = self._strengths(ends, weights)
@@ -84,10 +86,10 @@ class StrengthKeeper:
         order = np.argsort(kinds, kind="stable")
         bounds = np.bincount(kinds + 1).cumsum(dtype=np.int64)
         alike, weights = ends.take(order, axis=0), self.weights[order]
-        approach_strengths(alike, weights, bounds, surplus, self.scales, TRADING_SWEEPS, seed)
+        approach_strengths(alike, weights, bounds, surplus, self.scales, self.sweeps, seed)
         ends[order] = alike
         approach_strengths(
-            ends, self.weights, self.light, surplus, self.scales, TRADING_SWEEPS, light_seed
+            ends, self.weights, self.light, surplus, self.scales, self.sweeps, light_seed
         )
         return ends
 
