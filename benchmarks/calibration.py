@@ -6,12 +6,13 @@ python benchmarks/calibration.py [nulls] [units] [kinds] [--graphs 200]
 import argparse
 from collections import Counter
 
-from common import print_header, print_row  # isort: skip
+from common import print_header, print_row
 
+# isort: split
 import numpy as np
-import planted
 
 import blockmod
+import planted
 
 LEVEL = 0.05
 TESTS = {
@@ -43,7 +44,7 @@ def nulls(options):
 def units(options):
     """The share of graphs that `significance` calls core-periphery pairs."""
     print_header("graphs", "called core-periphery pairs")
-    for maker in planted.communities, planted.core_periphery_pairs:
+    for maker in planted.communities, planted.pairs_beyond_degrees, planted.core_periphery_pairs:
         print_row(maker.__name__, f"{rejected(TESTS['core_periphery'], maker, options):.1%}")
 
 

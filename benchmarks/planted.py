@@ -6,7 +6,7 @@ import blockmod
 
 
 def draw(rng, sizes, p, *, directed=False, two_mode_from=None, spread=0.0):
-    """A simple graph with these block densities; `spread` is the s.d. of nodes' log propensities."""
+    """A simple graph with these densities; `spread` is the s.d. of nodes' log propensities."""
     labels = np.repeat(np.arange(len(sizes)), sizes)
     propensity = rng.lognormal(-(spread**2) / 2, spread, len(labels))
     chance = np.asarray(p, float)[np.ix_(labels, labels)] * np.outer(propensity, propensity)
@@ -34,7 +34,7 @@ def any_spread(rng):
 
 
 def blocks(rng, sizes, shape, boost=1, **options):
-    """Dense where `shape` is 1, with 6 to 14 links a node there and up to a fifth as many elsewhere."""
+    """6 to 14 links a node where `shape` is 1, and up to a fifth as many elsewhere."""
     shape = np.asarray(shape, float)
     dense = min(boost * rng.uniform(6, 14) * sizes.sum() / (sizes @ shape @ sizes), 0.7)
     if "two_mode_from" in options:
@@ -123,12 +123,21 @@ def rank_one_core(rng):
     return draw(rng, [core, core * rng.integers(2, 6)], np.outer(pull, pull))
 
 
-def core_periphery_pairs(rng):
+def core_periphery_pairs(rng, odds_ratio=None):
+    """At an odds ratio of 1, the degrees within a pair would explain its thin periphery."""
     pairs, core = rng.choice([2, 2, 3]), rng.integers(12, 25)
     inner, between, noise = rng.uniform(0.6, 0.9), rng.uniform(0.3, 0.5), rng.uniform(0.002, 0.02)
-    unit = [[inner, between], [between, rng.uniform(0.01, 0.05)]]
-    p = np.maximum(np.kron(np.eye(pairs), unit), noise)
+    outer = rng.uniform(0.01, 0.05)
+    if odds_ratio is not None:
+        odds = (between / (1 - between)) ** 2 / (inner / (1 - inner)) / odds_ratio
+        outer = odds / (1 + odds)
+    unit = [[inner, between], [between, outer]]
+    p = np.where(np.kron(np.eye(pairs), np.ones((2, 2))), np.kron(np.eye(pairs), unit), noise)
     return draw(rng, [core, int(core * rng.uniform(2, 4))] * pairs, p)
+
+
+def pairs_beyond_degrees(rng):
+    return core_periphery_pairs(rng, odds_ratio=rng.uniform(4, 12))
 
 
 def nested(rng):

@@ -7,9 +7,8 @@ import argparse
 import subprocess
 from pathlib import Path
 
-from common import load_folder, print_header, print_row, timed
-
 import blockmod
+from common import load_folder, print_header, print_row, timed
 
 PEER = """
 import sys, time, numpy as np, graph_tool.all as gt

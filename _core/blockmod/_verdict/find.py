@@ -49,8 +49,8 @@ def find_structure(
     {G}
     n_samples : int, optional
         The most random graphs to draw, at least 19; p cannot fall below 1 / (n_samples + 1). By
-        default 99 up to 2,000 edges, 49 up to 10,000, and then 19. Sampling stops at 19 if the graph
-        is clearly ordinary.
+        default 99 up to 2,000 edges, 49 up to 10,000, and then 19. Sampling stops at 19 if the
+        graph is clearly ordinary.
     {weight_model}
     {effort}
     {seed}
@@ -86,7 +86,7 @@ def find_structure(
 
     def z_table(samples: Floats) -> Floats:
         scores = np.vstack((observed, samples))
-        return standardised(scores, searches.least_spreads(scores))
+        return standardised(scores, searches.extra_spreads(scores))
 
     samples, table = np.empty((0, len(observed))), np.zeros((1, len(observed)))
     if not model.one_member:

@@ -32,7 +32,12 @@ from blockmod._verdict.searches import (
     WEIGHTED,
     Searches,
 )
-from blockmod._verdict.units import blocks_of, core_periphery_pairs, whole_communities
+from blockmod._verdict.units import (
+    blocks_of,
+    core_periphery_pairs,
+    senders_apart,
+    whole_communities,
+)
 
 BLOCK_MODEL, CORES = "block model", "core_periphery"
 # Block models find groups in some null samples too. The graph's must save this many times more.
@@ -184,6 +189,10 @@ def _read(network: Network, labels: Ints, search: str, kind: str | None = None) 
     reading, dense = _reading(blocks, "degrees"), read_kind(blocks, "density")
     if kind is not None and kind != reading.kind:
         reading = Reading(kind, reading.signs, {kind: 1.0}, ())
+    if network.directed and kind is None and reading.kind in ("cycle", BIPARTITE, "mixed"):
+        levels = senders_apart(network, labels)
+        if read_kind(blocks_of(network, levels)).kind == "hierarchy":
+            return _read(network, levels, search, "hierarchy")
     by_degrees = reading.kind
     # The degrees predict even more of a dense core than it has, so its pair looks two-sided.
     if by_degrees == BIPARTITE and dense.kind == CORES:

@@ -20,6 +20,8 @@ MAX_SAMPLES = 10_000_000
 # The fewest samples that can reach the level. If p is then above HOPELESS, no more are drawn.
 FIRST_SAMPLES = 19
 HOPELESS = 0.25
+# Scores closer than this are alike, however little the samples vary.
+LEAST_SPREAD = 1e-4
 
 
 @dataclass(frozen=True)
@@ -56,16 +58,16 @@ class Sampler:
             return np.array(first if p_of(np.array(first)) > HOPELESS else [*first, *scores])
 
 
-def standardised(scores: Floats, least_spreads: Floats) -> Floats:
+def standardised(scores: Floats, extra_spreads: Floats | float = 0.0) -> Floats:
     """How far each graph (row) stands above all the others in each search (column).
 
-    The least spread stops a search whose scores hardly vary from making much of a trifle.
+    A floor on the spread stops a search whose scores hardly vary from making much of a trifle.
     """
     n = len(scores)
     centred = scores - scores.mean(axis=0)
     gaps = centred * n / (n - 1)
     variances = (np.square(centred).sum(axis=0) - centred * gaps).clip(0) / max(n - 2, 1)
-    return gaps / np.sqrt(variances + least_spreads**2)
+    return gaps / np.sqrt(variances + (LEAST_SPREAD + extra_spreads) ** 2)
 
 
 def joint_p_values(z_scores: Floats) -> Floats:

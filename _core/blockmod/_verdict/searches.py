@@ -14,7 +14,7 @@ from blockmod._pattern.matrix import PASSES, TEMPERATURE
 from blockmod._pattern.problem import pose
 from blockmod._pattern.question import Question, ask
 from blockmod._pattern.solve import solve
-from blockmod._types import Floats
+from blockmod._types import Floats, Ints
 from blockmod._verdict.weights import by_rank
 
 COMMUNITIES, BIPARTITE, FLOW = "communities", "bipartite", "flow"
@@ -31,8 +31,6 @@ PATTERNS = {
 COMMUNITY_EFFORT = 0.3
 SWEEPS = 16
 RESTART_WORK, MAX_TRIES = 4000, 8
-# Scores closer than this are alike, however little the samples vary.
-LEAST_SPREAD = 1e-4
 # The null keeps strengths only closely, so weighted scores are alike within this share.
 WEIGHTED_SPREAD = 0.02
 
@@ -70,11 +68,12 @@ class Searches:
         for weighted in VIEWS[self.weight_model]:
             view = self.view(network, weighted)
             scores += [solve(self.communities, view, seed).modularity, *self._anneal(view, seed)]
-        return np.array([*scores, *_degree_scores(network)])
+        scores.append(periphery_score(network))
+        return np.array([*scores, _descent_score(network)] if network.directed else scores)
 
-    def least_spreads(self, scores: Floats) -> Floats:
+    def extra_spreads(self, scores: Floats) -> Floats:
         is_weighted = np.array([name.startswith(WEIGHTED) for name in self.names])
-        return LEAST_SPREAD + WEIGHTED_SPREAD * is_weighted * np.abs(np.median(scores, axis=0))
+        return WEIGHTED_SPREAD * is_weighted * np.abs(np.median(scores, axis=0))
 
     def _anneal(self, network: Network, seed: int) -> list[float]:
         if not self.patterns:
@@ -90,15 +89,20 @@ class Searches:
         ]
 
 
-def _degree_scores(network: Network) -> list[float]:
-    """How far nodes of low degree avoid each other, and arcs run from senders to receivers."""
+def periphery_score(network: Network) -> float:
+    """How far nodes of low degree avoid each other: minus the covariance of linked log degrees."""
     sources, targets = network.outgoing.rows(), network.outgoing.indices
-    sent = network.outgoing.degrees()
-    degrees = np.maximum(sent + np.bincount(targets, minlength=len(sent)), 1)
-    logs = np.log(degrees)
+    logs = np.log(np.maximum(_total_degrees(network), 1))
     first, second = logs[sources], logs[targets]
-    scores = [first.mean() * second.mean() - (first * second).mean()]
-    if network.directed:
-        heights = sent / degrees
-        scores.append(np.sign(heights[sources] - heights[targets]).mean())
-    return scores
+    return float(first.mean() * second.mean() - (first * second).mean())
+
+
+def _descent_score(network: Network) -> float:
+    """The net share of the arcs that run from nodes that mostly send to nodes that send less."""
+    rows = network.outgoing
+    heights = rows.degrees() / np.maximum(_total_degrees(network), 1)
+    return float(np.sign(heights[rows.rows()] - heights[rows.indices]).mean())
+
+
+def _total_degrees(network: Network) -> Ints:
+    return network.outgoing.degrees() + network.incoming.degrees()

@@ -1,7 +1,6 @@
 """The test of one pattern: on the whole graph, and unit by unit."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,7 +13,7 @@ from blockmod._checks import whole_number
 from blockmod._docs import documented
 from blockmod._network import Network, require_network
 from blockmod._nulls.model import NullModel
-from blockmod._nulls.statistics import p_value, reaches, z_score
+from blockmod._nulls.statistics import p_value, z_score
 from blockmod._parallel import check_workers
 from blockmod._pattern.question import Question, ask
 from blockmod._pattern.result import PatternFit, as_result
@@ -24,15 +23,22 @@ from blockmod._results import Result
 from blockmod._seeds import seed_sequence
 from blockmod._summary import summarise
 from blockmod._types import Floats, Ints, Seed
-from blockmod._verdict.sampling import LEVEL, MAX_SAMPLES, Sampler, format_p
+from blockmod._verdict.sampling import (
+    LEVEL,
+    MAX_SAMPLES,
+    Sampler,
+    format_p,
+    joint_p_values,
+    standardised,
+)
+from blockmod._verdict.searches import periphery_score
 
 DEFAULT_SAMPLES = 99
 # With this many samples for each unit, the corrected p can reach 0.04.
 SAMPLES_PER_UNIT = 25
 # The whole graph needs no correction, so more samples than this add nothing by default.
 MOST_GRAPH_SAMPLES = 999
-# A unit's sampling stops once this many samples have reached its score.
-ENOUGH_REACHED = 20
+WITH_PERIPHERY = ("core_periphery", "nested")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,7 +66,7 @@ class Significance(Result):
     n_samples : int
         The length of `null_values`.
     unit_samples : int
-        The most samples that a unit could take.
+        The most samples that a unit could take. One that is clearly ordinary stops at 19.
     fit : PatternFit
     forced : bool
         Whether only the graph itself fits the null, so that p is 1.
@@ -202,7 +208,7 @@ def significance(
     unit_p_values = np.full(fit.n_units, 1.0 if question.motif else graph_p)
     if _has_roles(fit) and not model.one_member:
         for unit, part, inner in _testable_units(fit, question):
-            unit_p_values[unit] = _test_unit(part, inner, unit_samples, sampler, f"Unit {unit}")
+            unit_p_values[unit] = _test_unit(part, inner, unit_samples, sampler)
         overall = float(_corrected(unit_p_values, graph_p).min())
     return Significance(
         fit, overall, graph_p, unit_p_values, null_values, unit_samples, model.one_member
@@ -222,21 +228,26 @@ def _best_score(question: Question, network: Network, seed: int) -> float:
     return solve(question, network, seed).modularity
 
 
-def _test_unit(
-    part: Network, question: Question, n_samples: int, sampler: Sampler, title: str
-) -> float:
-    """Besag and Clifford's sequential p: sampling ends once the unit is clearly ordinary."""
+def _unit_scores(question: Question, network: Network, seed: int) -> list[float]:
+    scores = [_best_score(question, network, seed)]
+    # A search also fits noise, which drowns a thin periphery. The degrees point to it directly.
+    if question.name in WITH_PERIPHERY:
+        scores.append(periphery_score(network))
+    return scores
+
+
+def _test_unit(part: Network, question: Question, n_samples: int, sampler: Sampler) -> float:
     model = NullModel(part, question.null)
     if model.one_member:
         return 1.0
     # The unit is refitted like its samples, so that neither has the better search.
-    observed, reached = _best_score(question, part, sampler.seed()), 0
-    with closing(sampler.scores(model, partial(_best_score, question), n_samples, title)) as scores:
-        for drawn, score in enumerate(scores, 1):
-            reached += bool(reaches(observed, score))
-            if reached == ENOUGH_REACHED:
-                return reached / drawn
-    return (1 + reached) / (1 + n_samples)
+    statistic = partial(_unit_scores, question)
+    observed = statistic(part, sampler.seed())
+
+    def p_of(samples: Floats) -> float:
+        return float(joint_p_values(standardised(np.vstack((observed, samples)))).min())
+
+    return p_of(sampler.scores_unless_hopeless(model, statistic, n_samples, p_of))
 
 
 def _testable_units(fit: PatternFit, question: Question) -> Iterator[tuple[int, Network, Question]]:

@@ -89,7 +89,7 @@ class Structure(Grouping):
 
     @cached_property
     def _evidence(self) -> BlockSummary:
-        """The blocks that the report quotes: of weight if the verdict rests on it, else of links."""
+        """The blocks that the report quotes: of links, unless the verdict rests on weights."""
         network = self.network if self.in_weights else unweighted(self.network)
         return summarise(network, self.labels, self.k)
 

@@ -8,7 +8,7 @@ from blockmod._network import Network
 from blockmod._pattern.question import ask
 from blockmod._pattern.solve import solve
 from blockmod._summary import BlockSummary, summarise
-from blockmod._types import Bools, Ints
+from blockmod._types import Bools, Floats, Ints
 
 # Groups are communities if this share of all the excess lies within them.
 OWN_SURPLUS = 0.75
@@ -76,15 +76,23 @@ def core_periphery_pairs(network: Network, units: Ints) -> tuple[Ints, Bools] | 
     return 2 * units + (is_low & is_pair[units]), is_pair
 
 
-def _two_levels(degrees: np.ndarray, units: Ints) -> tuple[Bools, Bools]:
+def senders_apart(network: Network, labels: Ints) -> Ints:
+    """Split each group that holds both nodes that mostly send and nodes that mostly receive.
+
+    One group of a degree-corrected model can be the top of a hierarchy and its bottom at once.
+    """
+    sent, received = network.outgoing.degrees(), network.incoming.degrees()
+    is_low, has_levels = _two_levels((sent + 1) / (sent + received + 2), labels)
+    return largest_first(2 * labels + (is_low & has_levels[labels]))
+
+
+def _two_levels(values: Floats, units: Ints) -> tuple[Bools, Bools]:
     """Two-means in each unit: the nodes of the lower level, and the units that it describes."""
-    cuts = means = np.bincount(units, degrees) / np.bincount(units)
+    cuts = means = np.bincount(units, values) / np.bincount(units)
     for _ in range(CUT_STEPS):
-        is_low = degrees < cuts[units]
+        is_low = values < cuts[units]
         halves, size = 2 * units + is_low, 2 * len(means)
-        levels = ratio(
-            np.bincount(halves, degrees, size), np.bincount(halves, minlength=size) * 1.0
-        )
+        levels = ratio(np.bincount(halves, values, size), np.bincount(halves, minlength=size) * 1.0)
         cuts = (levels[::2] + levels[1::2]) / 2
     explained = np.bincount(units, np.square(levels[halves] - means[units]))
-    return is_low, explained > TWO_LEVELS * np.bincount(units, np.square(degrees - means[units]))
+    return is_low, explained > TWO_LEVELS * np.bincount(units, np.square(values - means[units]))

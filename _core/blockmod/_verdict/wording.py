@@ -73,8 +73,11 @@ def _cohesion(verdict: "Structure") -> tuple[float, float]:
 
 def _inside(verdict: "Structure") -> str:
     inside, expected = _cohesion(verdict)
-    lie = "weight lies" if verdict.in_weights else "links lie"
-    return f"{inside:.0%} of the {lie} within groups, where the degrees predict {expected:.0%}"
+    return f"{_portion(verdict, inside)} within groups, where the degrees predict {expected:.0%}"
+
+
+def _portion(verdict: "Structure", share: float) -> str:
+    return f"{share:.0%} of the {'weight lies' if verdict.in_weights else 'links lie'}"
 
 
 def _test(verdict: "Structure") -> str:
@@ -138,9 +141,9 @@ def _why_they_differ(verdict: "Structure") -> str:
         table[source, target] / blocks.total for table in (blocks.observed, even, blocks.expected)
     )
     return (
-        f"The readings differ because well-connected nodes meet often by chance: {observed:.0%} "
-        f"of the {'weight lies' if verdict.in_weights else 'links lie'} {where}, where sizes alone predict {by_size:.0%} but the degrees "
-        f"predict {by_degrees:.0%}."
+        "The readings differ because well-connected nodes meet often by chance: "
+        f"{_portion(verdict, observed)} {where}, where sizes alone predict {by_size:.0%} but the "
+        f"degrees predict {by_degrees:.0%}."
     )
 
 
