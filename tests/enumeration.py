@@ -1,6 +1,7 @@
 """The best block modularity of a tiny graph, by trying everything."""
 
 import numpy as np
+
 from support import dense
 
 

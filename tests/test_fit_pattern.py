@@ -4,13 +4,13 @@ import random
 import networkx as nx
 import numpy as np
 import pytest
-from enumeration import literal_modularity
-from support import HALVES, TRIANGLES, as_partition, graph, in_each_package, to_igraph
 
 import blockmod
 import igraph_blockmod
 import nx_blockmod
 from blockmod import patterns
+from enumeration import literal_modularity
+from support import HALVES, TRIANGLES, as_partition, graph, in_each_package, to_igraph
 
 KARATE = nx_blockmod.to_network(nx.karate_club_graph(), weight=None)
 DAVIS = nx_blockmod.to_network(nx.davis_southern_women_graph())
@@ -122,6 +122,7 @@ def test_a_core_shows_only_by_density(call):
         ("communities", {"resolution": np.ones((2, 2)), "k": 3}, "3 groups"),
         ([[2, 0], [0, 1]], {"resolution": "auto"}, "two values"),
         ("communities", {"null": "bipartite"}, "two-mode"),
+        ("communities", {"resolution": 1e308}, "rescale"),
         ("communities", {"effort": 0}, "effort"),
         ("communities", {"n_jobs": 0}, "n_jobs"),
     ],

@@ -3,10 +3,8 @@ from itertools import pairwise, product
 import networkx as nx
 import numpy as np
 import pytest
-from enumeration import best_for_matrix, best_for_motif, literal_modularity
 from hypothesis import given
 from hypothesis import strategies as st
-from support import dense, networks
 
 import blockmod
 import nx_blockmod
@@ -15,6 +13,8 @@ from blockmod._pattern.levels import community_levels
 from blockmod._pattern.question import ask
 from blockmod._pattern.result import as_result
 from blockmod._pattern.solve import solve
+from enumeration import best_for_matrix, best_for_motif, literal_modularity
+from support import dense, networks
 
 NULLS = ("configuration", "erdos_renyi")
 

@@ -38,8 +38,8 @@ def community_levels(
     (singletons, before), *levels = leiden.levels
     scale = 2 if metric == "cpm" else problem.total
     kept = []
-    for labels, loss in levels[:max_level]:
-        kept.append(labels)
+    for level, loss in levels[:max_level]:
+        kept.append(level)
         if threshold is not None and (before - loss) / scale <= threshold:
             break
         before = loss

@@ -11,6 +11,9 @@ from blockmod._occurrence import require_possible
 from blockmod._summary import checked_resolution, resolve_null
 from blockmod._types import Floats
 
+# The search for a matrix keeps about a dozen K x K tables.
+MAX_MATRIX_GROUPS = 2048
+
 
 class Question(NamedTuple):
     """What to look for. It holds no graph, so one question serves every null sample."""
@@ -61,11 +64,30 @@ def ask(
     if k is None and np.ndim(resolution) == 2:
         k = group_count(len(resolution), network.n_nodes)
     resolution = checked_resolution(resolution, k)
-    if k is not None and name in MOTIFS:
+    if k is not None and name is not None and name in MOTIFS:
         MOTIFS[name].units_in(k)
+    if (name not in MOTIFS or np.ndim(resolution)) and (k or 0) > MAX_MATRIX_GROUPS:
+        raise ValueError(
+            f"{k:,} groups are past the limit of {MAX_MATRIX_GROUPS:,} for a pattern or resolution "
+            "that is a matrix; use fewer groups, or a named motif"
+        )
+    _require_summable(network, matrix, resolution)
     if check and name != "auto":
         # A learned resolution may end below 1, where the degrees forbid the least.
         gamma = 0.5 if learns else resolution
         wanted: Any = name or matrix
         require_possible(wanted, k=k, null=null, resolution=gamma, directed=network.directed)
     return Question(name, matrix, k, null, resolution, learns, effort)
+
+
+def _require_summable(network: Network, matrix: Floats | None, resolution: float | Floats) -> None:
+    weights = network.outgoing.weights
+    total = float(network.n_edges if weights is None else weights.sum())
+    scale = max(1, resolution if isinstance(resolution, float) else float(np.abs(resolution).max()))
+    if matrix is not None:
+        scale *= float(np.abs(matrix).max())
+    if scale * max(total, 1 / total) > 1e300:
+        raise ValueError(
+            "the pattern, the resolution and the weights are together too extreme to be summed; "
+            "rescale one of them"
+        )

@@ -74,7 +74,7 @@ class PatternFit(Grouping):
 
     @property
     def role_names(self) -> tuple[str, ...]:
-        if self.name in MOTIFS:
+        if self.name is not None and self.name in MOTIFS:
             return MOTIFS[self.name].roles
         return tuple(map(str, range(self.k)))
 

@@ -48,7 +48,9 @@ def solve(
     answer = _search(question, network, seed, start, n_jobs, progress)
     for _ in range(RESOLUTION_STEPS if question.learns_resolution else 0):
         resolution = _implied_resolution(question, network, answer)
-        if resolution is None or abs(resolution / answer.resolution - 1) < RESOLUTION_TOLERANCE:
+        if resolution is None or np.allclose(
+            resolution, answer.resolution, RESOLUTION_TOLERANCE, 0
+        ):
             break
         question = question._replace(resolution=resolution)
         answer = _search(question, network, seed, start, n_jobs, progress)
@@ -79,7 +81,7 @@ def _search(
         for run, initial in enumerate(initials)
     ]
     if len(tasks) == 1 and progress is False:
-        found = [_run(*tasks[0])]  # type: ignore[arg-type]
+        found = [_run(*tasks[0])]
     else:
         found = []
         for item in run_tasks(_run, tasks, n_jobs=n_jobs, progress=progress, title="Searching"):

@@ -41,7 +41,7 @@ class UnitSearch:
     def from_scratch(self, pins: Ints | None, limit: int | None) -> tuple[Ints, float]:
         """Find as many units as score best, and then merge them down to the limit, if any."""
         n = self.problem.n
-        labels = np.arange(n, dtype=np.int32) * self.size + self.problem.first_roles
+        labels: Ints = np.arange(n, dtype=np.int32) * self.size + self.problem.first_roles
         if pins is not None:
             pinned = np.flatnonzero(pins >= 0)
             _, first, unit = np.unique(
@@ -78,7 +78,7 @@ class UnitSearch:
         return labels, mover.improve(labels, next(self.seeds), 8, self.sweeps, HOT, tries)
 
     def _climb(self, labels: Ints, room: int) -> tuple[Ints, float]:
-        """Alternate moves of single nodes, which may change role, with rounds of Leiden's scheme."""
+        """Alternate node moves, which may change roles, with rounds of Leiden's scheme."""
         problem = self.problem
         if self.size == 1:
             held = self._held(labels)

@@ -205,7 +205,7 @@ cdef inline i32 move_nodes(Work* w, const Graph* graph, weight_t* tally,
         elif best_gain < 0:
             for other in range(room):
                 gain = -cost(price, totals, other, terms)
-                if gain > best_gain:
+                if gain > best_gain or best == nowhere:
                     best, best_gain = other, gain
             spend(&w.unchecked, room)
         labels[node] = best

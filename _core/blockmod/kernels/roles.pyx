@@ -81,7 +81,7 @@ cdef class Roles:
         over `sweeps` sweeps, and then climbs, with at most `passes` passes. The first try cools
         from `temperature`, and the others from less. Without `scatter` the score never falls.
         """
-        cdef i32 attempt, sweep
+        cdef i32 attempt, sweep, _
         cdef size_t size = self.n * sizeof(i32)
         cdef double score, start, best = -1e308
         self.random = seed
@@ -97,7 +97,7 @@ cdef class Roles:
                 start = temperature * (0.2 + 0.8 * random_unit(&self.random) if attempt else 1)
                 for sweep in range(sweeps):
                     self.sweep(start * (sweeps - sweep) / sweeps)
-                for sweep in range(passes):
+                for _ in range(passes):
                     if self.climb() == 0:
                         break
                 score = self.score()
