@@ -16,14 +16,17 @@ from blockmod._mixed.climb import Edges, Point, Run, centralities
 from blockmod._mixed.search import Search, most_groups
 from blockmod._mixed.starts import block_weights, hard_labels, softened
 from blockmod._network import Network
+from blockmod._sbm.score import description_length
 from blockmod._seeds import kernel_seeds, seed_sequence
 from blockmod._types import Bools, Floats, Ints
 
 # Numbers of groups are compared after shorter runs, and fewer of them.
 SCAN_TOLERANCE = 1e-4
 SCAN_SHARE = 0.25
-# A group is distinct if no blend of the others comes within this many nats for each of its nodes.
-DISTINCT_NATS = 1.5
+# A group is distinct if no blend of the others comes within this many nats for each of its nodes,
+# or for each of its edges: hubs differ a little from the rest in any simple graph.
+NATS_A_NODE = 1.5
+NATS_AN_EDGE = 0.08
 BLEND_ITERATIONS = 40
 NULL_SAMPLES = 8
 NULL_DEVIATIONS = 3.0
@@ -46,6 +49,10 @@ def choose_groups(search: Search) -> tuple[Run, dict[int, float]]:
     scan = replace(search, tol=max(search.tol, SCAN_TOLERANCE), share=SCAN_SHARE)
     seed = kernel_seeds(search.root, 1)[0]
     labels = hard_labels(edges, None, "description_length", search.effort, seed)
+    modes = edges.network.modes
+    plain = np.zeros_like(labels) if modes is None else modes.astype(np.int32)
+    # A brief hard search can stop at groups that are worse than none, and those set no floor.
+    labels = min(plain, labels, key=partial(description_length, edges.unitless))
     limit, trivial = min(most_groups(edges.n), edges.n), 1 + edges.network.two_mode
     fewest = min(limit, max(trivial, distinct_groups(edges, labels)))
     walk = _Walk(scan, labels, range(fewest, limit + 1))
@@ -76,7 +83,7 @@ def distinct_groups(edges: Edges, labels: Ints) -> int:
     counts = np.hstack(sides)
     for group in np.argsort(counts.sum(axis=1), kind="stable"):
         kept[group] = False
-        bar = DISTINCT_NATS * sizes[group]
+        bar = max(NATS_A_NODE * sizes[group], NATS_AN_EDGE * counts[group].sum())
         kept[group] = not kept.any() or not _blends(counts[group], profiles, group, kept, bar)
     return int(kept.sum())
 
