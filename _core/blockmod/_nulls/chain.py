@@ -1,5 +1,6 @@
 """Ways to rewire a graph that keep every degree."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,9 @@ from blockmod._nulls.links import next_seeds, pair_keys
 from blockmod._types import Ints
 from blockmod.kernels.rewire import swap_simple, swap_stubs
 from blockmod.kernels.trades import trade_rows
+
+# An even spread of this many edges measures a larger graph's drift well enough.
+MEASURED_EDGES = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +47,17 @@ class Chain:
         """Whether the graph is the only one with its degrees."""
         return all(self._is_only_graph(run) for run in self.runs())
 
-    def distance(self, trials: Ints) -> int:
-        """How many edges of these edge lists the graph does not have."""
+    def distance_meter(self) -> Callable[[Ints], int]:
+        """A count of the edges, in a stack of lists, that the graph does not have."""
         keys = np.sort(pair_keys(self.start, self.ordered))
-        found = np.sort(pair_keys(trials, self.ordered), axis=None)
-        return int(np.count_nonzero(keys.take(np.searchsorted(keys, found), mode="clip") != found))
+        step = 1 + len(keys) // MEASURED_EDGES
+
+        def distance(stack: Ints) -> int:
+            found = np.sort(pair_keys(stack[:, ::step], self.ordered), axis=None)
+            nearest = keys.take(np.searchsorted(keys, found), mode="clip")
+            return int(np.count_nonzero(nearest != found))
+
+        return distance
 
     def _is_only_graph(self, edges: Ints) -> bool:
         """Ranked by out- and then in-degree, each node receives from just the first few."""
@@ -66,10 +76,10 @@ class StubChain(Chain):
     def advance(self, stack: Ints, sweeps: int, seeds: Ints) -> None:
         swap_stubs(stack, self.bounds, self.ordered, sweeps, seeds)
 
-    def distance(self, trials: Ints) -> int:
-        """How many edges have left their own pair; a crowded graph has few pairs unused."""
-        moved = pair_keys(trials, self.ordered) != pair_keys(self.start, self.ordered)
-        return int(np.count_nonzero(moved))
+    def distance_meter(self) -> Callable[[Ints], int]:
+        """A count of the edges that have left their own pair: a crowded graph has few unused."""
+        keys = pair_keys(self.start, self.ordered)
+        return lambda stack: int(np.count_nonzero(pair_keys(stack, self.ordered) != keys))
 
     def _is_only_graph(self, edges: Ints) -> bool:
         """Every two edges meet and, when they are arcs, no three make a cycle."""
@@ -87,8 +97,9 @@ class TradeChain(Chain):
     """Curveball trades, which find the few free cells of a dense or nested matrix at once."""
 
     def advance(self, stack: Ints, sweeps: int, seeds: Ints) -> None:
-        for run, (step, *layout) in self._layouts:
-            trade_rows(stack[:, run, ::step], *layout, sweeps, seeds)
+        for run, (step, rows, columns, places, square) in self._layouts:
+            lists = stack[:, run, ::step]
+            trade_rows(lists, rows, columns, places, square, not self.ordered, sweeps, seeds)
             seeds = next_seeds(seeds)
 
     def sweep_cost(self) -> int:
@@ -105,7 +116,7 @@ class TradeChain(Chain):
         return [(run, self._layout(self.start[run])) for run in runs]
 
     def _layout(self, edges: Ints) -> tuple[Any, ...]:
-        """The step that puts an edge's row first, and then the kernel's arguments."""
+        """The step that puts an edge's row first, the rows, columns, places, and whether square."""
         used = [np.bincount(ends, minlength=self.n) > 0 for ends in edges.T]
         square = not self.ordered or bool((used[0] & used[1]).any())
         if square:
@@ -117,4 +128,4 @@ class TradeChain(Chain):
         )
         places = np.zeros(self.n, np.int32)
         places[rows], places[columns] = np.arange(len(rows)), np.arange(len(columns))
-        return 1 - 2 * row_end, rows, columns, places, square, not self.ordered
+        return 1 - 2 * row_end, rows, columns, places, square

@@ -101,7 +101,7 @@ def _is_crowded(links: Links, stubs: Chain) -> bool:
         return False
     edges = copies(stubs.start, 1)
     stubs.advance(edges, MIN_SWEEPS, np.zeros(1, np.uint64))
-    return np.count_nonzero(np.diff(np.sort(pair_keys(edges, stubs.ordered)))) + 1 < most_pairs
+    return len(np.unique(pair_keys(edges, stubs.ordered))) < most_pairs
 
 
 def _peers(network: Network, chain: Chain) -> tuple[Ints, Ints]:

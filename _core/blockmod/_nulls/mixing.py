@@ -7,6 +7,7 @@ import numpy as np
 
 from blockmod._nulls.chain import Chain, TradeChain
 from blockmod._nulls.links import copies, next_seeds
+from blockmod._types import Ints
 
 MIN_SWEEPS = 4
 # A chain has mixed once the second half of its run took it less than this much further away.
@@ -53,13 +54,13 @@ def measure_mixing(chain: Chain, limit: int | None = None) -> Mixing:
     m, cost = len(chain.start), chain.sweep_cost()
     limit = limit or min(max(MAX_WORK, MAX_WORK_PER_EDGE * m) // cost, 32 * chain.sweeps_to_meet())
     trials = copies(chain.start, min(-(-TRIAL_WORK // max(cost, m // 16)), MAX_TRIALS))
-    seeds = np.arange(len(trials), dtype=np.uint64)
+    seeds: Ints = np.arange(len(trials), dtype=np.uint64)
     distances: dict[float, int] = {}
-    done = 0
+    distance, done = chain.distance_meter(), 0
     for sweeps in _lengths(limit):
         seeds = next_seeds(seeds)
         chain.advance(trials, sweeps - done, seeds)
-        done, distances[sweeps] = sweeps, chain.distance(trials)
+        done, distances[sweeps] = sweeps, distance(trials)
         # While so few edges have moved, a pause may be luck.
         enough = 1 if sweeps >= chain.sweeps_to_meet() else FEW_EDGES
         if enough <= distances[sweeps] <= (1 + SETTLED) * distances.get(sweeps / 2, 0):

@@ -35,7 +35,19 @@ cdef struct Table:
     bint beyond_cache
 
 
-cdef inline u64 cell_of(Table table, i32 a, i32 b, order_t tag) noexcept nogil:
+cdef inline u64 any_end(u64* state, u64 count, order_t tag) noexcept nogil:
+    """Choose an end that may move, by a linear congruential step.
+
+    Each swap undoes itself, so a slight bias among partners leaves the samples uniform.
+    """
+    state[0] = state[0] * 6364136223846793005ULL + 1442695040888963407ULL
+    if order_t is i32:
+        return ((state[0] >> 32) * count >> 32) | 1
+    else:
+        return (state[0] >> 32) * count >> 32
+
+
+cdef inline u64 cell_of(Table table, uint32_t a, uint32_t b, order_t tag) noexcept nogil:
     if order_t is i64:
         a, b = min(a, b), max(a, b)
     return (<u64>a * table.first_factor + <u64>b * table.second_factor) >> table.shift
@@ -71,15 +83,13 @@ cdef int swap_run(Table table, i32* ends, i32 m, u64* seed, i64* work, order_t t
     cdef i32[BLOCK] partners
     cdef i32 block, count, i, a, b, c, d, moved
     cdef i32* own
-    cdef u64 ab, cd, ad, cb, rng = seed[0]
+    cdef u64 ab, cd, ad, cb, rng = random_bits(seed)
     cdef uint32_t allowed
     for block in range((m + BLOCK - 1) // BLOCK):
         own = ends + 2 * BLOCK * block
         count = min(<i32>BLOCK, m - BLOCK * block)
         for i in range(count):
-            partners[i] = random_below(&rng, 2 * m)
-            if order_t is i32:
-                partners[i] |= 1
+            partners[i] = <i32>any_end(&rng, 2 * m, tag)
             prefetch(ends + partners[i])
         if table.beyond_cache:
             for i in range(count):
@@ -106,7 +116,6 @@ cdef int swap_run(Table table, i32* ends, i32 m, u64* seed, i64* work, order_t t
             own[2 * i + 1] = b ^ moved
             ends[partners[i]] = d ^ moved
         spend(work, 4 * count)
-    seed[0] = rng
     return 0
 
 
@@ -120,35 +129,41 @@ cdef int sweep(Table table, i32* ends, const i32* bounds, i32 runs, bint refill,
     return 0
 
 
+cdef void swap_small_run(u8* taken, u64 n, uint32_t* ends, u64 count, u64 rng,
+                         order_t tag) noexcept nogil:
+    """The same swaps with a byte for each pair, which takes half of the instructions."""
+    cdef Table table = Table(NULL, n, 1, 0, False)
+    cdef uint32_t a, b, c, d, moved
+    cdef u64 ad, cb, other
+    cdef u8 has_ad, has_cb, allowed
+    cdef uint32_t* own = ends
+    while own != ends + count:
+        other = any_end(&rng, count, tag)
+        a, b, c, d = own[0], own[1], ends[other ^ 1], ends[other]
+        ad, cb = cell_of(table, a, d, tag), cell_of(table, c, b, tag)
+        has_ad, has_cb = taken[ad], taken[cb]
+        allowed = (has_ad | has_cb) ^ 1
+        taken[ad], taken[cb] = has_ad | allowed, has_cb | allowed
+        taken[cell_of(table, a, b, tag)] = taken[cell_of(table, c, d, tag)] = has_ad | has_cb
+        moved = (b ^ d) & -<uint32_t>allowed
+        own[1], ends[other] = b ^ moved, d ^ moved
+        own += 2
+
+
 cdef int swap_small(u8* taken, i32 n, i32* ends, const i32* bounds, i32 runs, i64 sweeps, u64 seed,
                     i64* work, order_t tag) except -1 nogil:
-    """The same swaps with a byte for each pair, which takes a third of the instructions."""
     cdef Table table = Table(NULL, n, 1, 0, False)
-    cdef i32 run, own, other, first, size, a, b, c, d, moved
-    cdef u64 ad, cb
-    cdef u8 refused
+    cdef i32 node, edge, run
     cdef i64 _step
     memset(taken, 0, n * n)
-    for a in range(n):
-        taken[a * n + a] = 1
-    for own in range(bounds[runs]):
-        taken[cell_of(table, ends[2 * own], ends[2 * own + 1], tag)] = 1
+    for node in range(n):
+        taken[node * n + node] = 1
+    for edge in range(bounds[runs]):
+        taken[cell_of(table, ends[2 * edge], ends[2 * edge + 1], tag)] = 1
     for _step in range(sweeps):
         for run in range(runs):
-            first, size = 2 * bounds[run], 2 * (bounds[run + 1] - bounds[run])
-            for own in range(first + 1, first + size, 2):
-                other = first + random_below(&seed, size)
-                if order_t is i32:
-                    other |= 1
-                a, b, c, d = ends[own - 1], ends[own], ends[other ^ 1], ends[other]
-                ad, cb = cell_of(table, a, d, tag), cell_of(table, c, b, tag)
-                refused = taken[ad] | taken[cb]
-                taken[ad] |= refused ^ 1
-                taken[cb] |= refused ^ 1
-                taken[cell_of(table, a, b, tag)] = refused
-                taken[cell_of(table, c, d, tag)] = refused
-                moved = (b ^ d) & (refused - 1)
-                ends[own], ends[other] = b ^ moved, d ^ moved
+            swap_small_run(taken, n, <uint32_t*>ends + 2 * bounds[run],
+                           2 * (bounds[run + 1] - bounds[run]), random_bits(&seed), tag)
         spend(work, 2 * bounds[runs])
     return 0
 

@@ -2,8 +2,11 @@
 
 from libc.math cimport sqrt
 
-from .common cimport i32, i64, random_below, random_bits, u64
+from .common cimport i32, i64, prefetch, random_below, random_bits, u64
 from .interrupt cimport spend
+
+cdef enum:
+    BLOCK = 32
 
 
 def draw_effects(const i32[::1] indptr, const i32[::1] indices, const double[::1] values,
@@ -33,19 +36,41 @@ def approach_strengths(i32[:, ::1] edges, const double[::1] weights, const i64[:
     They trade within the runs that `bounds` marks off, in each of which the weights ascend.
     Partners are drawn at every distance, near ones the most often, to change as little as may be.
     """
-    cdef i32 _sweep, run, i, j, size, reach
+    cdef i32 _sweep, run, first, size
     cdef i64 work = 0
     with nogil:
         for _sweep in range(sweeps):
             for run in range(bounds.shape[0] - 1):
-                size = bounds[run + 1] - bounds[run]
-                for i in range(bounds[run], bounds[run + 1]):
-                    reach = 1 + random_below(&seed, max(size >> random_below(&seed, 5), 1))
-                    j = i + reach if random_bits(&seed) & 1 else i - reach
-                    if bounds[run] <= j < bounds[run + 1] and weights[i] != weights[j]:
-                        offer(&edges[i, 0], &edges[j, 0], weights[j] - weights[i], &surplus[0],
-                              &scales[0])
-                    spend(&work, 8)
+                first, size = bounds[run], bounds[run + 1] - bounds[run]
+                if size > 1:
+                    trade_run(&edges[first, 0], &weights[first], size, &surplus[0], &scales[0],
+                              &seed, &work)
+
+
+cdef int trade_run(i32* ends, const double* weights, i32 size, double* surplus,
+                   const double* scales, u64* seed, i64* work) except -1 nogil:
+    """Partners are drawn a block ahead, so that a large graph's cache misses overlap."""
+    cdef i32[BLOCK] partners
+    cdef i32 block, first, stop, i, j, reach, end
+    for block in range((size + BLOCK - 1) // BLOCK):
+        first, stop = BLOCK * block, min(BLOCK * (block + 1), size)
+        for i in range(first, stop):
+            reach = 1 + random_below(seed, max(size >> random_below(seed, 5), 1))
+            j = i + reach if random_bits(seed) & 1 else i - reach
+            partners[i - first] = j = j if 0 <= j < size else i
+            prefetch(ends + 2 * j)
+            prefetch(weights + j)
+        for i in range(first, stop):
+            for end in range(4):
+                j = ends[2 * (i if end < 2 else partners[i - first]) + (end & 1)]
+                prefetch(surplus + j)
+                prefetch(scales + j)
+        for i in range(first, stop):
+            j = partners[i - first]
+            if weights[i] != weights[j]:
+                offer(ends + 2 * i, ends + 2 * j, weights[j] - weights[i], surplus, scales)
+        spend(work, 8 * BLOCK)
+    return 0
 
 
 cdef inline void offer(i32* first, i32* second, double step, double* surplus,
