@@ -88,7 +88,8 @@ def find_structure(
         scores = np.vstack((observed, samples))
         return standardised(scores, searches.extra_spreads(scores))
 
-    samples, table = np.empty((0, len(observed))), np.zeros((1, len(observed)))
+    samples: Floats = np.empty((0, len(observed)))
+    table: Floats = np.zeros((1, len(observed)))
     if not model.one_member:
         samples = sampler.scores_unless_hopeless(
             model, searches, n_samples, lambda first: joint_p_values(z_table(first)).min()
@@ -109,7 +110,7 @@ def find_structure(
         if density_p <= naming.DENSITY_LEVEL:
             finding = naming.name_by_density(links, effort, sampler)
         if finding.kind == "none" and model.one_member and not network.directed:
-            finding = naming.name_staircase(links)
+            finding = naming.name_by_cut(links)
     return Structure(
         network=network,
         **finding._asdict(),

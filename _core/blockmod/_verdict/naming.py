@@ -1,12 +1,9 @@
 """The groups that a verdict reports, and the name of what they show."""
 
-from dataclasses import replace
-from typing import NamedTuple
-
 import numpy as np
 
 from blockmod._groups import largest_first, size_order
-from blockmod._kinds import Reading, read_kind
+from blockmod._kinds import read_kind
 from blockmod._nested.cores import split_cores
 from blockmod._network import Network
 from blockmod._nulls.model import NullModel
@@ -19,8 +16,8 @@ from blockmod._sbm.fit import fit_sbm
 from blockmod._sbm.optimise import Budget, best_labels
 from blockmod._sbm.problem import pose
 from blockmod._sbm.score import flat_length
-from blockmod._summary import BlockSummary
 from blockmod._types import Ints
+from blockmod._verdict.reading import CORES, NESTED, Finding, describe, sharp_reading
 from blockmod._verdict.roles import roles_of
 from blockmod._verdict.sampling import Sampler
 from blockmod._verdict.searches import (
@@ -34,31 +31,12 @@ from blockmod._verdict.searches import (
 )
 from blockmod._verdict.units import (
     blocks_of,
-    core_periphery_pairs,
-    senders_apart,
-    whole_communities,
 )
 
-BLOCK_MODEL, CORES = "block model", "core_periphery"
 # Block models find groups in some null samples too. The graph's must save this many times more.
 CLEAR_SAVING = 1.25
 # Density is tested second, so it gets a stricter level.
 DENSITY_SAMPLES, DENSITY_LEVEL = 99, 0.01
-# Once a test has shown structure, its blocks may be read as if they had this many times the edges.
-SHARPENING = 9
-
-
-class Finding(NamedTuple):
-    """The fields of a `Structure` that describe its groups."""
-
-    labels: Ints
-    kind: str
-    kind_by_degrees: str
-    kind_by_density: str
-    roles: tuple[str, ...]
-    shares: dict[str, float]
-    search: str | None = None
-    in_weights: bool = False
 
 
 def name_beyond_degrees(
@@ -69,25 +47,16 @@ def name_beyond_degrees(
     A block model can show any type and chooses its own number of groups, so it has the first
     word. A graph too small or sparse to pay for one takes the pattern that stood highest.
     """
-    network = model.network
     is_weighted = [name.startswith(WEIGHTED) for name in passed]
     for weighted in dict.fromkeys([all(is_weighted), is_weighted[0]]):
         labels = _clear_blocks(model, searches, weighted, sampler)
         if labels is not None:
-            finding = _read(searches.view(network, weighted), labels, BLOCK_MODEL)
+            finding = describe(searches.view(model.network, weighted), labels)
             if finding.kind != "none":
-                return finding
-    view, name = searches.view(network, is_weighted[0]), passed[0].removeprefix(WEIGHTED)
-    if name == PERIPHERY:
-        finding = name_by_density(view, searches.effort, sampler)
-        if finding.kind != "none":
-            by_degrees = read_kind(blocks_of(view, finding.labels)).kind
-            return finding._replace(kind_by_degrees=by_degrees, search=name)
-        name = COMMUNITIES if network.two_mode else BIPARTITE
-    name = FLOW if name == DESCENT else name
-    labels = _fit_pattern(view, name, searches.effort, sampler)
-    finding = _read(view, labels, passed[0], None if name == FLOW else name)
-    return finding._replace(kind="mixed") if finding.kind == "none" else finding
+                return finding._replace(search="block model", in_weights=weighted)
+    view, name = searches.view(model.network, is_weighted[0]), passed[0].removeprefix(WEIGHTED)
+    finding = _name_pattern(view, name, searches.effort, sampler)
+    return finding._replace(search=passed[0], in_weights=is_weighted[0])
 
 
 def density_p_value(network: Network, sampler: Sampler) -> float:
@@ -114,25 +83,28 @@ def name_by_density(network: Network, effort: float, sampler: Sampler) -> Findin
         progress=sampler.progress,
     )
     # Degrees alone cannot make communities or cycles, so such a reading would be noise.
-    possible = ("nested",) if network.two_mode else (CORES, "hierarchy", BIPARTITE)
+    possible = (NESTED,) if network.two_mode else (CORES, "hierarchy", BIPARTITE)
     # A small graph cannot pay for a block model's groups, and is cut at a degree instead.
     for labels in fit.labels, cores:
         if labels is not None:
             labels = largest_first(labels)
             blocks = blocks_of(network, labels)
-            reading = _reading(blocks, "density")
+            reading = sharp_reading(blocks, "density")
+            if reading.kind == BIPARTITE and blocks.sizes.min() == 1:
+                # A lone hub has no inside in which to be dense.
+                return name_by_cut(network)
             if reading.kind in possible:
                 roles = roles_of(blocks, reading)
                 return Finding(labels, reading.kind, "none", reading.kind, roles, reading.shares)
     return nothing(network)
 
 
-def name_staircase(network: Network) -> Finding:
-    """Describe a graph that its degrees fix. At any size, its neighbourhoods nest perfectly."""
+def name_by_cut(network: Network) -> Finding:
+    """Cut at a degree a graph that is known to have a core, as one that its degrees fix does."""
     cores = split_cores(network)
     if cores is None:
         return nothing(network)
-    kind = "nested" if network.two_mode else CORES
+    kind = NESTED if network.two_mode else CORES
     roles = ("generalists", "specialists") if network.two_mode else ("core", "periphery")
     by_size = tuple(roles[label % 2] for label in size_order(cores))
     return Finding(largest_first(cores), kind, "none", kind, by_size, {kind: 1.0})
@@ -169,6 +141,21 @@ def _clear_blocks(
     return labels if saving > CLEAR_SAVING * by_chance else None
 
 
+def _name_pattern(network: Network, name: str, effort: float, sampler: Sampler) -> Finding:
+    if name == PERIPHERY:
+        finding = name_by_density(network, effort, sampler)
+        if finding.kind != "none":
+            return finding._replace(kind_by_degrees=finding.kind)
+    name = {PERIPHERY: COMMUNITIES, DESCENT: FLOW}.get(name, name)
+    labels = _fit_pattern(network, name, effort, sampler)
+    finding = describe(network, labels, None if name == FLOW else name)
+    if network.two_mode and _hides_nestedness(network, labels):
+        finding = finding._replace(kind_by_density=NESTED)
+    if finding.kind == "none":
+        return finding._replace(kind="mixed", kind_by_degrees="mixed")
+    return finding
+
+
 def _fit_pattern(network: Network, name: str, effort: float, sampler: Sampler) -> Ints:
     workers = sampler.n_jobs, sampler.progress
     question = ask(network, "auto" if name == FLOW else name, effort=effort, check=False)
@@ -178,53 +165,10 @@ def _fit_pattern(network: Network, name: str, effort: float, sampler: Sampler) -
         k = choose_k(question._replace(effort=effort / 4), network, sampler.seed(), COLD, *workers)
         if k == 1:
             k = None if name == COMMUNITIES else 3
-    return largest_first(
-        solve(question._replace(k=k), network, sampler.seed(), COLD, *workers).labels
-    )
-
-
-def _read(network: Network, labels: Ints, search: str, kind: str | None = None) -> Finding:
-    """Read groups against the degrees, unless their kind is known, and by density."""
-    blocks = blocks_of(network, labels)
-    reading, dense = _reading(blocks, "degrees"), read_kind(blocks, "density")
-    if kind is not None and kind != reading.kind:
-        reading = Reading(kind, reading.signs, {kind: 1.0}, ())
-    if network.directed and kind is None and reading.kind in ("cycle", BIPARTITE, "mixed"):
-        levels = senders_apart(network, labels)
-        if read_kind(blocks_of(network, levels)).kind == "hierarchy":
-            return _read(network, levels, search, "hierarchy")
-    by_degrees = reading.kind
-    # The degrees predict even more of a dense core than it has, so its pair looks two-sided.
-    if by_degrees == BIPARTITE and dense.kind == CORES:
-        reading = dense
-    roles = roles_of(blocks, reading)
-    finding = Finding(
-        labels,
-        reading.kind,
-        by_degrees,
-        dense.kind,
-        roles,
-        reading.shares,
-        search,
-        network.weighted,
-    )
-    if network.two_mode and search != BLOCK_MODEL and _hides_nestedness(network, labels):
-        finding = finding._replace(kind_by_density="nested")
-    if finding.kind not in (COMMUNITIES, CORES, "mixed"):
-        return finding
-    units = whole_communities(network, labels)
-    if not network.two_mode and (pairs := core_periphery_pairs(network, units)):
-        groups, is_pair = pairs
-        roles = tuple(
-            ("core", "periphery")[group % 2] if is_pair[group // 2] else "community"
-            for group in size_order(groups)
-        )
-        return Finding(
-            largest_first(groups), CORES, CORES, CORES, roles, {CORES: 1.0}, *finding[-2:]
-        )
-    if finding.kind == COMMUNITIES:
-        return finding._replace(labels=units, roles=("",) * (int(units.max()) + 1))
-    return finding
+    labels = solve(question._replace(k=k), network, sampler.seed(), COLD, *workers).labels
+    # A node without links is no group of its own.
+    is_linked = network.outgoing.degrees() + network.incoming.degrees() > 0
+    return largest_first(np.where(is_linked, labels, np.bincount(labels[is_linked]).argmax()))
 
 
 def _hides_nestedness(network: Network, modules: Ints) -> bool:
@@ -233,14 +177,7 @@ def _hides_nestedness(network: Network, modules: Ints) -> bool:
     if cores is None:
         return False
     blocks = blocks_of(network, largest_first(4 * modules + cores))
-    return read_kind(blocks, "density").kind == "nested"
-
-
-def _reading(blocks: BlockSummary, by: str) -> Reading:
-    reading = read_kind(blocks, by)
-    if reading.kind != "none":
-        return reading
-    return read_kind(replace(blocks, dispersion=blocks.dispersion / SHARPENING), by)
+    return read_kind(blocks, "density").kind == NESTED
 
 
 def _unevenness(network: Network, seed: int) -> float:

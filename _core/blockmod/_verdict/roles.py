@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from blockmod._contrast import ratio
 from blockmod._kinds import Reading
 from blockmod._summary import BlockSummary
+from blockmod._types import Bools
 
 
 def roles_of(blocks: BlockSummary, reading: Reading) -> tuple[str, ...]:
@@ -28,7 +28,7 @@ def roles_of(blocks: BlockSummary, reading: Reading) -> tuple[str, ...]:
     return tuple(roles)
 
 
-def _cores(blocks: BlockSummary) -> np.ndarray:
+def _cores(blocks: BlockSummary) -> Bools:
     """Whether each group is denser inside than the other group that it links to most."""
     links = blocks.observed + blocks.observed.T
     inner = links.diagonal() / np.square(blocks.sizes.astype(float))
@@ -36,7 +36,7 @@ def _cores(blocks: BlockSummary) -> np.ndarray:
     return inner > inner[links.argmax(axis=1)]
 
 
-def _generalists(blocks: BlockSummary) -> np.ndarray:
+def _generalists(blocks: BlockSummary) -> Bools:
     """Whether each group's mean degree is above that of its side."""
     links, sizes = np.add(*blocks.strengths), blocks.sizes.astype(float)
     if blocks.second_mode is None:
@@ -46,4 +46,4 @@ def _generalists(blocks: BlockSummary) -> np.ndarray:
         sides = (to_hub > 2 * to_hub[(links / sizes).argmax()]).astype(int)
     else:
         sides = (blocks.second_mode[0] > 0).astype(int)
-    return links / sizes > ratio(np.bincount(sides, links), np.bincount(sides, sizes))[sides]
+    return links / sizes > np.bincount(sides, links)[sides] / np.bincount(sides, sizes)[sides]

@@ -41,6 +41,7 @@ class Searches:
 
     communities: Question
     patterns: tuple[str, ...]
+    degree_scores: tuple[str, ...]
     weight_model: str | None
     effort: float
 
@@ -49,13 +50,15 @@ class Searches:
         question = ask(network, COMMUNITIES, effort=effort * COMMUNITY_EFFORT)
         # The modes of a two-mode graph are a given, not a finding.
         patterns = (BIPARTITE,) * (not network.two_mode) + (FLOW,) * network.directed
-        return cls(question, patterns, weight_model if network.weighted else None, effort)
+        # In one mode, the search for two sides already sees a periphery that avoids itself.
+        scores = (PERIPHERY,) * network.two_mode + (DESCENT,) * network.directed
+        return cls(question, patterns, scores, weight_model if network.weighted else None, effort)
 
     @property
     def names(self) -> list[str]:
         fitted = [COMMUNITIES, *self.patterns]
         names = [WEIGHTED * view + name for view in VIEWS[self.weight_model] for name in fitted]
-        return [*names, PERIPHERY, *[DESCENT] * (FLOW in self.patterns)]
+        return [*names, *self.degree_scores]
 
     def view(self, network: Network, weighted: bool) -> Network:
         """The graph as the searches on its links, or on its weights, see it."""
@@ -68,8 +71,7 @@ class Searches:
         for weighted in VIEWS[self.weight_model]:
             view = self.view(network, weighted)
             scores += [solve(self.communities, view, seed).modularity, *self._anneal(view, seed)]
-        scores.append(periphery_score(network))
-        return np.array([*scores, _descent_score(network)] if network.directed else scores)
+        return np.array(scores + [DEGREE_SCORES[name](network) for name in self.degree_scores])
 
     def extra_spreads(self, scores: Floats) -> Floats:
         is_weighted = np.array([name.startswith(WEIGHTED) for name in self.names])
@@ -106,3 +108,6 @@ def _descent_score(network: Network) -> float:
 
 def _total_degrees(network: Network) -> Ints:
     return network.outgoing.degrees() + network.incoming.degrees()
+
+
+DEGREE_SCORES = {PERIPHERY: periphery_score, DESCENT: _descent_score}

@@ -1,8 +1,8 @@
-"""From a block model's groups to whole communities, and the cores within those."""
+"""From a block model's groups to whole communities, sides, cores and levels."""
 
 import numpy as np
 
-from blockmod._contrast import NOISE, ratio, split_score
+from blockmod._contrast import ratio, split_score
 from blockmod._groups import largest_first
 from blockmod._network import Network
 from blockmod._pattern.question import ask
@@ -12,10 +12,14 @@ from blockmod._types import Bools, Floats, Ints
 
 # Groups are communities if this share of all the excess lies within them.
 OWN_SURPLUS = 0.75
+# Two sides keep this share of the groups' departure from the degrees. Of three, they keep 0.67.
+KEPT_BY_SIDES = 0.75
 # Two levels explain this share of the variance of a pair's degrees. One bell curve gives 0.64.
 TWO_LEVELS = 0.75
-# A periphery keeps to itself this many times less than the degrees in its unit predict.
-AVOIDANCE = 1.8
+# A periphery keeps to itself this many times less than the degrees in its unit predict, and by
+# this many standard errors.
+AVOIDANCE = 2.5
+LEAST_SCORE = 2.0
 # Core-periphery pairs name the graph if they hold this share of the links inside units.
 PAIRED_SHARE = 0.5
 CUT_STEPS = 8
@@ -44,8 +48,19 @@ def whole_communities(network: Network, labels: Ints) -> Ints:
         return labels
     # Groups that share so much are parts of larger communities.
     groups = Network(blocks.sparse, network.directed)
-    joined = solve(ask(groups, "communities"), groups, 0).labels
-    return largest_first(joined[labels]) if joined.any() else labels
+    larger = solve(ask(groups, "communities"), groups, 0).labels
+    return largest_first(larger[labels]) if larger.any() else labels
+
+
+def whole_sides(network: Network, labels: Ints) -> Ints:
+    """Gather the groups into two sides, unless that would lose much of what they show."""
+    blocks = blocks_of(network, labels)
+    if blocks.k <= 2:
+        return labels
+    groups = Network(blocks.sparse, network.directed)
+    sides = solve(ask(groups, "bipartite", 2), groups, 0)
+    keeps_enough = sides.modularity * blocks.total >= KEPT_BY_SIDES * np.abs(blocks.excess).sum()
+    return largest_first(sides.labels[labels]) if keeps_enough else labels
 
 
 def core_periphery_pairs(network: Network, units: Ints) -> tuple[Ints, Bools] | None:
@@ -63,12 +78,16 @@ def core_periphery_pairs(network: Network, units: Ints) -> tuple[Ints, Bools] | 
     core, between, periphery = np.bincount(cells, minlength=3 * n_units).reshape(-1, 3).T / 2
     n_core, n_low = np.bincount(2 * units + is_low, minlength=2 * n_units).reshape(-1, 2).T
     across = between / 2
+    core_density = ratio(2 * core, n_core * (n_core - 1.0))
+    low_density = ratio(2 * periphery, n_low * (n_low - 1.0))
+    between_density = ratio(between, n_core * n_low * 1.0)
     is_pair = (
         has_levels
-        & (core * n_low > 0.75 * across * (n_core - 1))
-        & (across**2 > AVOIDANCE * core * periphery)
-        & (split_score(periphery, across + periphery, across, core + across) > NOISE / 2)
-        & (n_core > 2)
+        & (np.minimum(n_core, n_low) > 2)
+        & (core_density > 0.75 * between_density)
+        & (between_density**2 > AVOIDANCE * core_density * low_density)
+        & (across > periphery)
+        & (split_score(periphery, across + periphery, across, core + across) > LEAST_SCORE)
     )
     links = core + between + periphery
     if is_pair.sum() < 2 or links[is_pair].sum() < PAIRED_SHARE * links.sum():
@@ -92,7 +111,7 @@ def _two_levels(values: Floats, units: Ints) -> tuple[Bools, Bools]:
     for _ in range(CUT_STEPS):
         is_low = values < cuts[units]
         halves, size = 2 * units + is_low, 2 * len(means)
-        levels = ratio(np.bincount(halves, values, size), np.bincount(halves, minlength=size) * 1.0)
+        levels = np.bincount(halves, values, size) / np.bincount(halves, minlength=size).clip(1)
         cuts = (levels[::2] + levels[1::2]) / 2
     explained = np.bincount(units, np.square(levels[halves] - means[units]))
     return is_low, explained > TWO_LEVELS * np.bincount(units, np.square(values - means[units]))
