@@ -119,18 +119,17 @@ def planted(options):
     for name, (kind, sizes, p, directed) in PLANTED.items():
         graphs = (generate.sbm(sizes, p, directed=directed, seed=seed) for seed in seeds)
         fits = [blockmod.fit_mixed(network, seed=0) for network in graphs]
-        chosen = [fit.k for fit in fits]
-        right = sum(fit.kind == kind for fit in fits)
-        print_row(name, len(fits), right, chosen.count(len(sizes)), tally(chosen))
+        print_found(name, fits, kind, len(sizes))
+    graphs = (generate.planted(600, 6000, 6, exponent=2.5, seed=seed)[0] for seed in seeds)
+    fits = [blockmod.fit_mixed(network, seed=0) for network in graphs]
+    print_found("communities with hubs", fits, "communities", 6)
     for n, m, exponent in (200, 1000, None), (300, 450, None), (1000, 3000, 2.5), (100, 1500, None):
         for directed in False, True:
             shape = {"exponent": exponent, "directed": directed}
             graphs = (generate.planted(n, m, 1, seed=seed, **shape)[0] for seed in seeds)
             fits = [blockmod.fit_mixed(network, seed=0) for network in graphs]
             name = f"random, {n} nodes, {m} {'arcs' if directed else 'edges'}"
-            chosen = [fit.k for fit in fits]
-            right = sum(fit.kind == "none" for fit in fits)
-            print_row(name, len(fits), right, chosen.count(1), tally(chosen))
+            print_found(name, fits, "none", 1)
     print()
     print_header("Overlap", "K chosen", "Shared nodes found in both", "Others found in two")
     shares = np.repeat([[1, 0], [0, 1], [0.5, 0.5]], [90, 90, 20], axis=0)
@@ -140,6 +139,11 @@ def planted(options):
     twice = np.array([[count[node] > 1 for node in range(200)] for count in counts])
     found, others = f"{twice[:, 180:].mean():.1%}", f"{twice[:, :180].mean():.1%}"
     print_row("20 of 200 nodes", tally(fit.k for fit in fits), found, others)
+
+
+def print_found(name, fits, kind, k):
+    chosen = [fit.k for fit in fits]
+    print_row(name, len(fits), sum(f.kind == kind for f in fits), chosen.count(k), tally(chosen))
 
 
 def held_out(network, seed):

@@ -27,6 +27,8 @@ SCAN_SHARE = 0.25
 # or for each of its edges: hubs differ a little from the rest in any simple graph.
 NATS_A_NODE = 1.5
 NATS_AN_EDGE = 0.08
+# A hard fit also sets apart a few hubs that have run out of partners in their own group.
+LEAST_SIZE = 0.125  # of the mean
 BLEND_ITERATIONS = 40
 NULL_SAMPLES = 8
 NULL_DEVIATIONS = 3.0
@@ -79,9 +81,10 @@ def distinct_groups(edges: Edges, labels: Ints) -> int:
     sides = [blocks, blocks.T] if edges.directed else [blocks]
     # Half an edge in each block keeps a group with none in one direction from looking distinct.
     profiles = np.hstack([(side + 0.5) / (side + 0.5).sum(axis=1)[:, None] for side in sides])
-    kept = np.ones(len(sizes), bool)
+    kept = sizes >= LEAST_SIZE * sizes.mean()
     counts = np.hstack(sides)
-    for group in np.argsort(counts.sum(axis=1), kind="stable"):
+    lightest_first = np.argsort(counts.sum(axis=1), kind="stable")
+    for group in lightest_first[kept[lightest_first]]:
         kept[group] = False
         bar = max(NATS_A_NODE * sizes[group], NATS_AN_EDGE * counts[group].sum())
         kept[group] = not kept.any() or not _blends(counts[group], profiles, group, kept, bar)
