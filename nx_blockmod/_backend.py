@@ -111,7 +111,7 @@ def leiden_communities(
     metric: str = "modularity",
     theta: float = 0.01,
 ) -> Partition:
-    found = _search(G, weight, resolution, seed, max_level, metric, last_only=True, connected=True)
+    found = _search(G, weight, resolution, seed, max_level, metric, last_only=True, theta=theta)
     return next(found)
 
 
@@ -123,7 +123,7 @@ def leiden_partitions(
     metric: str = "modularity",
     theta: float = 0.01,
 ) -> Iterator[Partition]:
-    return _search(G, weight, resolution, seed, metric=metric, connected=True)
+    return _search(G, weight, resolution, seed, metric=metric, theta=theta)
 
 
 def _search(
@@ -136,7 +136,7 @@ def _search(
     *,
     last_only: bool = False,
     threshold: float = 0,
-    connected: bool = False,
+    theta: float | None = None,
 ) -> Iterator[Partition]:
     """Search at once, so that errors reach the dispatcher, and build the sets on demand."""
     network = _read(G.release(), weight)
@@ -144,7 +144,7 @@ def _search(
         raise nx.NetworkXError(f'metric must be "cpm" or "modularity", not {metric!r}')
     levels = dendrogram(
         network,
-        connected=connected,
+        theta=None if theta is None else _number("theta", theta),
         metric=metric,
         resolution=_number("resolution", resolution),
         threshold=_number("threshold", threshold, -math.inf, math.inf),

@@ -7,7 +7,7 @@ _SEARCH = (
     f"{_WEIGHTS} The final communities are connected. One seed gives one answer, but not the "
     "answer that networkx gives for that seed."
 )
-_LEIDEN = f"{_SEARCH} The refinement takes the best merge, so `theta` has no effect."
+_LEIDEN = f"{_SEARCH} `theta` governs the refinement in the last round of the search."
 _NOTES = {
     "modularity": f"{_WEIGHTS} A graph with no edges scores 0.",
     "partition_quality": "Time is linear in the edges, however many communities there are.",

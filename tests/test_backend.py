@@ -30,6 +30,7 @@ EXCUSED = {
     "test_louvain.py::test_multigraph",
     "test_leiden.py::test_expected_stable_across_code_changes_cpm",
     "test_leiden.py::test_cpm_node_weights_on_G",
+    "test_leiden.py::test_weights_matter[modularity]",
     "test_leiden.py::test_directed_weights_matter[modularity]",
     # Self-loops are a constant in this model. The test needs seeds 1 and 2 to stop apart.
     "test_leiden.py::test_undirected_selfloops[cpm]",

@@ -41,7 +41,7 @@ class Contrast:
     @cached_property
     def bar(self) -> float:
         """The score that chance reaches in any block once in twenty graphs."""
-        freedom = max(np.count_nonzero(self.expected) - 2 * len(self.groups) + 1, 1)
+        freedom = max(int(np.count_nonzero(self.expected)) - 2 * len(self.groups) + 1, 1)
         return NormalDist().inv_cdf(1 - 0.025 / freedom)
 
     @cached_property

@@ -25,7 +25,7 @@ CONVERGED = 1e-7
 def dendrogram(
     network: Network,
     *,
-    connected: bool,
+    theta: float | None,
     metric: str = "modularity",
     resolution: float,
     threshold: float = 0,
@@ -35,13 +35,15 @@ def dendrogram(
 ) -> list[Ints]:
     """Return improving partitions, finest first, up to the first that gains at most `threshold`.
 
-    The communities of the top level are connected; with `connected`, those of every level.
-    `last_only` allows the lower levels to be left out.
+    The communities of the top level are connected; with `theta`, the randomness of Leiden's
+    refinement, so are those of every level. `last_only` allows the lower levels to be left out.
     """
     if network.n_edges == 0:
         return [np.arange(network.n_nodes)]
     root = seed_sequence(seed)
-    top = community_levels(network, metric=metric, resolution=resolution, seed=root)[-1]
+    top = community_levels(network, metric=metric, resolution=resolution, theta=theta, seed=root)[
+        -1
+    ]
     if last_only and max_level is None and threshold <= CONVERGED:
         return [top]
 
@@ -50,7 +52,7 @@ def dendrogram(
         return potts_quality(blocks) if metric == "cpm" else newman_modularity(blocks)
 
     climb_seed = kernel_seeds(root, 3)[-1]
-    if connected:
+    if theta is not None:
         free = community_levels(
             network, metric=metric, resolution=resolution, refine=False, seed=climb_seed
         )

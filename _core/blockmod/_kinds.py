@@ -170,7 +170,7 @@ def _units(linked: Bools) -> Iterator[tuple[Bools, Bools]]:
     """The rows and columns of each connected piece."""
     left = linked.any(axis=1)
     while left.any():
-        rows = fresh = np.arange(len(left)) == left.argmax()
+        rows = fresh = np.arange(len(linked)) == left.argmax()
         columns = np.zeros(linked.shape[1], bool)
         while fresh.any():
             reached = linked[fresh].any(axis=0) & ~columns

@@ -201,7 +201,7 @@ def summarise(
     """Summarise labels that are already checked."""
     null = resolve_null(network, null)
     senders, receivers = (
-        np.array([np.bincount(labels, term, k) for term in factor])
+        np.array([np.bincount(labels, term, k) for term in factor], float)
         for factor in null_factors(network, null)
     )
     return BlockSummary(
