@@ -152,6 +152,9 @@ def _search(
         last_only=last_only,
         seed=seed,
     )
+    if theta is not None and levels[-1].max(initial=-1) + 1 < network.n_nodes:
+        # networkx's Leiden also yields the pass that finds nothing more to merge.
+        levels.append(levels[-1])
     return (_sets(network, labels) for labels in (levels[-1:] if last_only else levels))
 
 

@@ -211,6 +211,8 @@ def test_levels_nest_improve_and_obey_max_level(name, seed):
     options = {"seed": seed, **OURS, **(BY_MODULARITY if name == "leiden" else {})}
     levels = list(getattr(community, f"{name}_partitions")(G, **options))
     search = getattr(community, f"{name}_communities")
+    if name == "leiden":
+        assert levels.pop() == levels[-1]
     assert len(levels) > 1
     for finer, coarser in pairwise(levels):
         assert all(any(small <= large for large in coarser) for small in finer)
