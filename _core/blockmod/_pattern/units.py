@@ -18,13 +18,13 @@ from blockmod.kernels.links import orient
 from blockmod.kernels.roles import Roles
 
 ROUNDS = 4
-TOLERANCE = 0.004
-SWEEPS = 10
+TOLERANCE = 0.03
+SWEEPS, WARM_SWEEPS = 10, 3
 # Temperatures that loosen the roles, that also loosen the units' edges, and that may melt units.
 MILD, WARM, HOT = 0.06, 0.15, 0.6
-ROLE_SWEEPS_PER_EDGE, MAX_ROLE_SWEEPS = 5, 150
+ROLE_SWEEPS_PER_EDGE, MAX_ROLE_SWEEPS = 2, 100
 RESTART_WORK = 1500
-MAX_TRIES = 96
+MAX_TRIES = 64
 
 
 class UnitSearch:
@@ -67,7 +67,7 @@ class UnitSearch:
         """Improve labels whose units are below the limit, or else below the number of nodes."""
         problem, room = self.problem, limit or self.problem.n
         labels, score = self._climb(labels.copy(), room)
-        tries = problem.tries(RESTART_WORK * self.depth, MAX_TRIES * self.depth)
+        tries = problem.tries(RESTART_WORK * self.depth, MAX_TRIES * self.size * self.depth)
         if limit is None and (self.size == 1 or tries == 1):
             return labels, score
         # Few units, or few nodes, are within reach of annealing, which sees fainter structure.
@@ -94,12 +94,11 @@ class UnitSearch:
             labels = units * self.size + roles
             if turn < 2 and self.motif.directed:
                 labels = self._regrouped(labels, room)
-            if turn == 0 and has_periphery:
+            if turn == 0 and (self.size > 2 or self.motif.directed):
                 recast(mover, labels, next(self.seeds), self.sweeps, MILD)
-            before, score = score, mover.improve(labels, next(self.seeds), 1)
-            if turn == 0:
-                score = mover.improve(labels, next(self.seeds), 1, self.sweeps, WARM)
-            elif score - before <= TOLERANCE / self.depth * problem.total:
+            sweeps = round(WARM_SWEEPS * self.depth) if turn == 0 else 0
+            before, score = score, mover.improve(labels, next(self.seeds), 1, sweeps, WARM)
+            if turn and score - before <= TOLERANCE / self.depth * problem.total:
                 break
         if not has_periphery:
             return labels, score

@@ -76,7 +76,7 @@ cdef void score_units(Roles self, const double* earnings, double* scores) noexce
     for node in range(self.n):
         unit, role = self.labels[node] // self.n_roles, self.labels[node] % self.n_roles
         mass = self.mass + node * terms
-        own = self.expected(mass, mass)
+        own = self.own[node]
         scores[unit] += earnings[node * roles + role] - with_itself(self, node, role, own)
         scores[unit] += 2 * with_itself(self, node, role, 0)
         for term in range(terms):
@@ -87,7 +87,7 @@ cdef void count_earnings(Roles self, double* earnings) noexcept nogil:
     cdef i32 node, role, roles = self.n_roles
     cdef double own
     for node in range(self.n):
-        own = self.expected(self.mass + <i64>node * self.terms, self.mass + <i64>node * self.terms)
+        own = self.own[node]
         for role in range(roles):
             earnings[<i64>node * roles + role] = with_itself(self, node, role, own)
     for node in range(self.n):
@@ -130,8 +130,8 @@ cdef int sweep_roles(Roles self, double* earnings, double temperature) except -1
         for term in range(terms):
             gain -= mass[term] * (field[term * roles + (role ^ 1)] - field[term * roles + role])
         row = self.penalty + role * roles
-        gain += self.expected(mass, mass) * (row[role ^ 1] + row[roles * roles + (role ^ 1)]
-                                             - row[role] - row[roles * roles + role])
+        gain += self.own[node] * (row[role ^ 1] + row[roles * roles + (role ^ 1)]
+                                  - row[role] - row[roles * roles + role])
         bits = random_bits(&self.random)
         gain += temperature * self.spread * self.heat[node] * (
             GUMBEL[bits % NOISE_SIZE] - GUMBEL[(bits >> 32) % NOISE_SIZE])

@@ -33,7 +33,6 @@ cdef enum:
     MAX_VISITS_PER_NODE = 24
     LOOK_AHEAD = 8
     CACHED_NODES = 20000
-    RANKS = 64
 
 cdef struct Graph:
     i32 n
@@ -110,35 +109,13 @@ cdef inline void count_totals(Work* w, const Graph* g, i64 terms) noexcept nogil
 
 
 cdef inline void choose_order(Work* w, const Graph* g) noexcept nogil:
-    """Order the free nodes least connected first, and else at random.
-
-    Hubs that choose last make fewer mistakes, and rows of one length keep the loops predictable.
-    """
-    cdef i64 node, rank, degree, start = 0
-    cdef i32 ends[RANKS + 2]
-    cdef u8* ranks = w.marked
-    cdef i32* order = w.order
-    cdef Graph graph = g[0]
+    cdef i32 node, count = 0
     cdef u64 random = w.random
-    memset(ends, 0, sizeof(ends))
-    for node in range(graph.n):
-        degree = graph.indptr[node + 1] - graph.indptr[node]
-        rank = RANKS if graph.pinned[node] else min(degree, 28 + (degree >> 3), RANKS - 1)
-        ranks[node] = rank
-        ends[rank + 1] += 1
-    for rank in range(RANKS):
-        ends[rank + 1] += ends[rank]
-    w.n_free = ends[RANKS]
-    for node in range(graph.n):
-        rank = ranks[node]
-        order[ends[rank]] = node
-        ends[rank] += 1
-    rank = 0
-    while start < w.n_free:
-        shuffle(&random, order + start, ends[rank] - start)
-        start = ends[rank]
-        rank += 1
-    w.random = random
+    for node in range(g.n):
+        w.order[count] = node
+        count += not g.pinned[node]
+    shuffle(&random, w.order, count)
+    w.n_free, w.random = count, random
 
 
 cdef inline void fetch_ahead(const Graph* g, const i32* labels, const i32* upcoming) noexcept nogil:

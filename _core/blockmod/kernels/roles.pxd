@@ -30,6 +30,7 @@ cdef class Roles:
     cdef double* reward
     cdef double* penalty  # [0, s, r] is penalty_rs, and [1, s, r] is penalty_sr
     cdef double* loops
+    cdef double* own  # what the null model expects from each node to itself
     cdef double* heat
     cdef double* totals  # [group, term]
     cdef double* field  # [unit, term, role]: the penalty for each unit of mass that joins

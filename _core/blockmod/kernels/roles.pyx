@@ -55,6 +55,7 @@ cdef class Roles:
         self.penalty = <double*>reserve(memory, 16 * roles * roles)
         self.blocks = <double*>reserve(memory, 8 * roles * roles)
         self.loops = <double*>zeroed(memory, 8 * n)
+        self.own = <double*>reserve(memory, 8 * n)
         self.heat = <double*>zeroed(memory, 8 * n)
         self.totals = <double*>reserve(memory, 8 * groups * self.terms)
         self.field = <double*>reserve(memory, 8 * groups * self.terms)
@@ -110,8 +111,11 @@ cdef class Roles:
         """Find each node's self-loops, and the size of the chance fluctuations in its scores."""
         cdef i32 node, side, edge, degree
         cdef double weight, strength
+        cdef const double* mass
         cdef Rows* rows
         for node in range(self.n):
+            mass = self.mass + <i64>node * self.terms
+            self.own[node] = self.expected(mass, mass)
             strength, degree = 0, 0
             for side in range(self.n_sides):
                 rows = &self.sides[side]
@@ -304,7 +308,7 @@ cdef inline int move_among(Roles self, i32 node, double noise, i32 roles) except
     cdef i64 work = 8
     cdef const double* mass = self.mass + <i64>node * self.terms
     cdef const double* row = self.penalty + <i64>role * roles
-    cdef double weight, score, best_score, own = self.expected(mass, mass)
+    cdef double weight, score, best_score, own = self.own[node]
     cdef double* scores = scores_of(self, home, mass, &n_candidates, roles)
     cdef Rows* rows
 
