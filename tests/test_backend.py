@@ -237,10 +237,11 @@ def test_louvain_first_level_and_threshold_mean_what_they_do_in_networkx():
 @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
 def test_the_constant_potts_model_is_the_default_and_is_optimised(kind):
     G = kind(nx.random_partition_graph([8] * 6, 0.7, 0.05, seed=0).edges)
-    ours, theirs = (
-        community.leiden_communities(G, resolution=0.15, seed=0, backend=backend)
-        for backend in ("blockmod", "networkx")
-    )
-    ours, theirs = (community.constant_potts_model(G, P, resolution=0.15) for P in (ours, theirs))
-    assert ours >= theirs - 1e-9
+
+    def total_score(backend):
+        options = {"resolution": 0.15, "backend": backend}
+        found = (community.leiden_communities(G, seed=seed, **options) for seed in range(20))
+        return sum(community.constant_potts_model(G, P, resolution=0.15) for P in found)
+
+    assert total_score("blockmod") >= total_score("networkx")
     assert len(community.leiden_communities(G, resolution=1.01, **OURS)) == len(G)
