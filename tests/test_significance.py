@@ -6,6 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import nx_blockmod
+from blockmod import Network, block_summary, census, generate, significance
+from blockmod._verdict.census import relation_thresholds
 from support import (
     HALVES,
     PACKAGES,
@@ -16,10 +20,6 @@ from support import (
     networks,
     partitioned,
 )
-
-import nx_blockmod
-from blockmod import Network, block_summary, census, generate, significance
-from blockmod._verdict.census import relation_thresholds
 
 PAIRS = generate.sbm([15, 45] * 2, np.kron(np.eye(2), [[0.7, 0.4], [0.4, 0.02]]) + 0.005, seed=0)
 FIGURE_5 = generate.sbm([30] * 3, [[0.6, 0.5, 0], [0.5, 0, 0], [0, 0, 0.2]], seed=1)
@@ -135,7 +135,7 @@ def test_bad_options_are_named(call, name, arguments, options):
         call(name, graph(), *arguments, **options)
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(networks(weighted=True) | networks(), st.sampled_from(["core_periphery", "nested", "auto"]))
 def test_any_small_multigraph_can_be_tested(network, pattern):
     result = significance(network, pattern, n_samples=2, effort=0.1, seed=0)

@@ -4,14 +4,13 @@ import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from support import PACKAGES, as_partition, dense, graph, in_each_package, networks
 
-import blockmod
 import nx_blockmod
 from blockmod import Network, find_structure, generate
 from blockmod._kinds import KINDS
 from blockmod._verdict.sampling import LEAST_SPREAD, joint_p_values, standardised
 from blockmod._verdict.searches import periphery_score
+from support import PACKAGES, as_partition, dense, graph, in_each_package, networks
 
 PAIR = np.array([[0.7, 0.4], [0.4, 0.02]])
 CHAIN = np.eye(3, k=1)
@@ -226,3 +225,15 @@ def test_the_joint_p_is_exact_for_dependent_searches():
     scores = np.random.default_rng(0).normal(size=(20, 4)).cumsum(axis=1)
     p = [joint_p_values(standardised(np.roll(scores, turn, axis=0))).min() for turn in range(20)]
     assert sorted(p) == pytest.approx(np.arange(1, 21) / 20)
+
+
+@pytest.mark.parametrize(
+    ("structure", "kind", "k"),
+    [("assortative", "communities", 4), ("disassortative", "bipartite", 2)],
+)
+def test_hubs_are_not_taken_for_cores(structure, kind, k):
+    network, _ = generate.planted(
+        2000, 12_000, k, structure=structure, mixing=0.1, exponent=2.1, seed=0
+    )
+    verdict = find_structure(network, n_samples=19, seed=0)
+    assert (verdict.kind, verdict.k) == (kind, k)

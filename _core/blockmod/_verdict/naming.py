@@ -8,7 +8,7 @@ from blockmod._nested.cores import split_cores
 from blockmod._network import Network
 from blockmod._nulls.model import NullModel
 from blockmod._nulls.statistics import p_value
-from blockmod._pattern.choose import choose_k
+from blockmod._pattern.choose import MAX_GROUPS, choose_k
 from blockmod._pattern.question import ask
 from blockmod._pattern.solve import COLD, solve
 from blockmod._sbm.edges import read_edges
@@ -159,12 +159,12 @@ def _name_pattern(network: Network, name: str, effort: float, sampler: Sampler) 
 def _fit_pattern(network: Network, name: str, effort: float, sampler: Sampler) -> Ints:
     workers = sampler.n_jobs, sampler.progress
     question = ask(network, "auto" if name == FLOW else name, effort=effort, check=False)
-    k: int | None = 2
+    k = 2
     if name != BIPARTITE:
         # The best modularity also cuts noise into groups; the widest gap to the null does not.
         k = choose_k(question._replace(effort=effort / 4), network, sampler.seed(), COLD, *workers)
         if k == 1:
-            k = None if name == COMMUNITIES else 3
+            k = min(network.n_nodes, MAX_GROUPS if name == COMMUNITIES else 3)
     labels = solve(question._replace(k=k), network, sampler.seed(), COLD, *workers).labels
     # A node without links is no group of its own.
     is_linked = network.outgoing.degrees() + network.incoming.degrees() > 0

@@ -47,7 +47,7 @@ class Structure(Grouping):
         The share of the evidence for each kind that has any; of use when `kind` is "mixed".
     observed, null_values, z_scores : dict
         For each search, its score on the graph, its scores on the samples, and how many of their
-        standard deviations the graph stands above them.
+        standard deviations the graph stands above them. That spread has a small floor.
     search : str or None
         What found the groups, if they go beyond the degrees: "block model", or one of the searches.
     in_weights : bool
