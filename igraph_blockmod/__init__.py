@@ -8,6 +8,7 @@ _HOMES = {
     "null_samples": "_samples",
     "set_groups": "_attributes",
     "community_sbm": "_communities",
+    "community_sbm_levels": "_communities",
     "community_block_modularity": "_communities",
     "community_mixed": "_overlap",
     "register": "_communities",

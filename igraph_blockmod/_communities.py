@@ -43,6 +43,31 @@ def community_sbm(
 
 
 @documented
+def community_sbm_levels(
+    g: ig.Graph, weights: Weights = None, **options: Any
+) -> list[ig.VertexClustering]:
+    """Fit a nested block model, and return each level as a clustering, finest first.
+
+    Parameters
+    ----------
+    g : igraph.Graph
+    {weights}
+    **options
+        Passed to `fit_hierarchy`.
+
+    Examples
+    --------
+    >>> import igraph as ig, igraph_blockmod
+    >>> g = ig.Graph.Full(8) + ig.Graph.Full(7)
+    >>> [level.sizes() for level in igraph_blockmod.community_sbm_levels(g, seed=0)]
+    [[8, 7], [15]]
+    """
+    weights = _reusable(g, weights)
+    hierarchy = igraph_blockmod.fit_hierarchy(g, weights=weights, **options)
+    return [_clustering(g, level, weights) for level in hierarchy.levels]
+
+
+@documented
 def community_block_modularity(
     g: ig.Graph,
     pattern: str | ArrayLike = "communities",

@@ -46,6 +46,10 @@ class Edges:
     def without_classes(self) -> "Edges":
         return Edges(self.outgoing, self.incoming)
 
+    def variants(self) -> list["Edges"]:
+        """Weights may matter or not, and the score takes the shorter, so searches try both."""
+        return [self.without_classes(), self] if self.cuts else [self]
+
 
 def read_edges(network: Network, weight_model: str) -> Edges:
     one_of("weight_model", weight_model, ("values", "counts"))
@@ -55,7 +59,9 @@ def read_edges(network: Network, weight_model: str) -> Edges:
     if weight_model == "counts":
         _check_counts(network, outgoing.weights)
         return Edges(outgoing, incoming)
-    values = tuple(side.weights for side in (outgoing, incoming) if side and side.weights is not None)
+    values = tuple(
+        side.weights for side in (outgoing, incoming) if side and side.weights is not None
+    )
     return Edges(
         outgoing._replace(weights=None),
         None if incoming is None else incoming._replace(weights=None),

@@ -65,7 +65,9 @@ def fit_sbm(
     [12, 10, 8]
     """
     network = require_network(G)
-    has_priors = one_of("objective", objective, ("description_length", "likelihood")) != "likelihood"
+    has_priors = (
+        one_of("objective", objective, ("description_length", "likelihood")) != "likelihood"
+    )
     if k is not None:
         k = group_count(k, network.n_nodes)
     elif not has_priors:
@@ -78,9 +80,8 @@ def fit_sbm(
     pins, start = read_constraints(network, k, initial, fixed)
     budget = checked_budget(effort, seed, n_jobs, progress)
 
-    # Weights may matter or not, and the score takes whichever is shorter, so search both ways.
     candidates = [] if start is None or (k and start.max() + 1 != k) else [start]
-    for variant in [edges.without_classes(), edges] if edges.cuts else [edges]:
+    for variant in edges.variants():
         problem = pose(
             variant,
             degree_corrected=degree_corrected,

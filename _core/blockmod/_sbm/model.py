@@ -53,7 +53,7 @@ class BlockModel(Grouping):
     def membership(
         self,
         *,
-        n_sweeps: int = 1000,
+        n_sweeps: int | None = None,
         seed: Seed = None,
         n_jobs: int | None = None,
         progress: bool | None = None,
@@ -65,8 +65,9 @@ class BlockModel(Grouping):
 
         Parameters
         ----------
-        n_sweeps : int
-            How many times each node is offered a move. The sampling error falls as its root.
+        n_sweeps : int, optional
+            How many times each node is offered a move; the sampling error falls as its root.
+            By default from 20,000 on tiny graphs to 200 on large ones.
         {seed}
         {n_jobs}
         {progress}

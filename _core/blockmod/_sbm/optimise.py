@@ -2,16 +2,24 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from blockmod._parallel import run_tasks
-from blockmod._sbm.problem import MAX_TABLE_BYTES, Problem
+from blockmod._sbm.problem import Problem
 from blockmod._seeds import kernel_seeds
-from blockmod._types import Ints
-from blockmod.kernels.sbm import SbmState
+from blockmod._types import Floats, Ints
 from blockmod.kernels.search import Search
 from blockmod.kernels.seeding import Seeder
+
+# Sizes are nodes plus edges. A graph below this size gets restarts in proportion.
+RESTARTED_SIZE = 16_000
+MOST_RESTARTS = 8
+MOST_SEED_GROUPS = 300
+# A fit that keeps this share of its seed groups may want more than it was given.
+CROWDED = 0.7
+REFINE = 0.3
 
 
 @dataclass(frozen=True)
@@ -23,32 +31,93 @@ class Budget:
     n_jobs: int | None = 1
     progress: bool | None = False
 
+    def share_out(self, runs_at_unit_effort: float) -> tuple[list[int], float]:
+        """Return a seed for each restart, and how deep each goes; 1 is the usual depth."""
+        runs = self.effort * runs_at_unit_effort
+        breadth = runs / math.sqrt(max(1, self.effort))
+        # An even number keeps two workers busy to the end.
+        n_restarts = 1 if runs < 2 else 2 * max(1, round(breadth / 2))
+        return kernel_seeds(self.root, n_restarts), runs / n_restarts
+
+
+class Charges(NamedTuple):
+    """What the levels above charge for a level's groups; see `kernels/state.pyx`."""
+
+    parents: Ints
+    prices: Floats
+    rents: Floats
+
+
+class Found(NamedTuple):
+    score: float
+    labels: Ints
+    parents: Ints
+
 
 def best_labels(problem: Problem, k: int | None, initial: Ints | None, budget: Budget) -> Ints:
-    size = problem.n_edges + problem.n
-    n_restarts = max(1, min(16, int(budget.effort * 10000 / size)))
-    seeds = kernel_seeds(budget.root, n_restarts)
-    k0 = max(2 * (k or 0), min(problem.n, 400, int(1.5 * math.sqrt(problem.n_edges)) + 1))
-    tasks = [(problem, k, k0, initial, i, seed) for i, seed in enumerate(seeds)]
-    runs = run_tasks(_restart, tasks, n_jobs=budget.n_jobs, progress=budget.progress, title="fit")
-    return min(runs, key=lambda run: run[0])[1]
+    seeds, depth = budget.share_out(min(MOST_RESTARTS, max(1, RESTARTED_SIZE / problem.size)))
+    tasks = [(problem, k, initial, depth, index, seed) for index, seed in enumerate(seeds)]
+    runs = run_tasks(
+        _restart, tasks, n_jobs=budget.n_jobs, progress=budget.progress, title="block model"
+    )
+    return min(runs, key=lambda run: run.score).labels
 
 
-def _restart(problem, k, k0, initial, index, seed):
-    labels = constrained(problem, Seeder(problem).groups(k0, index % 2 == 0, 2, seed))
-    state = SbmState(problem, max(k0, labels.max() + 1) + 8)
-    search = Search(state, k or 0)
-    state.assign(labels)
-    search.start(seed)
-    search.descend()
-    search.refine(4)
-    search.anneal(1.0, 10)
-    search.polish()
-    return state.score, state.partition()[0]
+def _restart(
+    problem: Problem, k: int | None, initial: Ints | None, depth: float, index: int, seed: int
+) -> Found:
+    if initial is not None and index == 0:
+        return search_from(problem, initial, k, depth, seed)
+    return search_afresh(problem, k, depth, index, seed)
 
 
-def constrained(problem: Problem, labels: Ints) -> Ints:
-    """Split groups by mode, give each pin a group, and number the groups without gaps."""
+def search_afresh(problem: Problem, k: int | None, depth: float, index: int, seed: int) -> Found:
+    """Search from new seed groups. Successive indices vary how those are made."""
+    usual = min(MOST_SEED_GROUPS, math.sqrt(problem.size)) * (1 + index // 2 % 2)
+    n_groups = math.ceil(max(2 * (k or 0) + 4, usual * min(1, depth ** (2 if k else 1))))
+    best = None
+    while True:
+        labels = seed_labels(problem, n_groups, index % 2 == 0, seed)
+        found = search_from(problem, labels, k, depth, seed)
+        if best is not None and found.score >= best.score:
+            return best
+        best = found
+        if k or len(found.parents) < CROWDED * n_groups or n_groups >= most_seeds(problem):
+            return best
+        n_groups *= 2
+
+
+def search_from(
+    problem: Problem,
+    labels: Ints,
+    k: int | None,
+    depth: float,
+    seed: int,
+    charges: Charges | None = None,
+) -> Found:
+    """Improve a partition. The result scores no worse if the start has an allowed k."""
+    state = problem.new_state(max(int(labels.max()) + 1, k or 0))
+    state.assign(labels, *(charges or ()))
+    search = Search(state, k or 0, seed)
+    search.descend(math.inf if k or charges else problem.plain_score + 1e-6)
+    if depth > 0.5:
+        search.refine(int(state.work * (depth - 1 + REFINE)))
+    if depth > 0.25:
+        search.polish()
+    return Found(state.score, *state.partition())
+
+
+def most_seeds(problem: Problem) -> int:
+    """Seeding may give twice the groups asked for, and modes double them again."""
+    return min(problem.n, problem.most_groups() // 4)
+
+
+def seed_labels(problem: Problem, n_groups: int, two_hops: bool, seed: int) -> Ints:
+    """Many small groups that respect the modes and the pins, numbered without gaps."""
+    if n_groups >= problem.n and problem.n <= problem.most_groups() // 4:
+        labels = np.arange(problem.n)
+    else:
+        labels = Seeder(problem).groups(min(n_groups, most_seeds(problem)), two_hops, seed)
     keys = labels * 2 + problem.modes
     keys = np.where(problem.pins < 0, keys, keys.max() + 1 + problem.pins)
     return (np.cumsum(np.bincount(keys) > 0, dtype=np.int32) - 1)[keys]

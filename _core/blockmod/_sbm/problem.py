@@ -1,15 +1,20 @@
 """A graph and a model, laid out as the search kernels read them."""
 
+import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
+from blockmod._checks import MAX_DENSE_GROUPS
 from blockmod._sbm.edges import Edges
 from blockmod._types import Ints
 from blockmod.kernels.channels import Side, split_channels
 from blockmod.kernels.csr import count_repeats
 from blockmod.kernels.curves import CurveTable
+from blockmod.kernels.level import LevelState
+from blockmod.kernels.sbm import SbmState
+from blockmod.kernels.state import BlockState
 
 # The tables of one search may take this much memory.
 MAX_TABLE_BYTES = 4 * 2**30
@@ -37,6 +42,7 @@ class Problem:
     modes: Ints
     degree_corrected: bool
     has_priors: bool
+    is_upper_level: bool
 
     def curves(self) -> list[CurveTable]:
         """What a block costs in each layer."""
@@ -45,8 +51,39 @@ class Problem:
         totals = [_curve("classes", self.n_classes)] if self.n_classes > 1 else []
         return [_curve("factorial")] * self.n_classes + totals
 
-    def table_bytes(self, k: int) -> int:
-        return 8 * k * (k * self.n_sides * self.n_layers + self.n_bins)
+    @property
+    def size(self) -> int:
+        """Nodes plus edges, as the work of a sweep counts them."""
+        return self.n + len(self.indices) // 2
+
+    @cached_property
+    def plain_score(self) -> float:
+        """The score with one group for each mode, which no fit may exceed; infinite with pins."""
+        if self.pins.max() >= 0:
+            return math.inf
+        state = self.new_state(2)
+        state.assign(self.modes)
+        return state.score
+
+    def fewest_groups(self) -> int:
+        pinned_modes = set(self.modes[self.pins >= 0].tolist())
+        return int(self.pins.max()) + 1 + int(self.modes.max()) + 1 - len(pinned_modes)
+
+    def most_groups(self) -> int:
+        """The most groups whose tables stay within the limit of memory."""
+        cells, per_pair = MAX_TABLE_BYTES // 8, self.n_sides * self.n_layers
+        by_memory = min(math.isqrt(cells // per_pair), cells // max(1, self.n_bins))
+        return min(MAX_DENSE_GROUPS, by_memory)
+
+    def new_state(self, k: int) -> BlockState:
+        """A state for k groups, with room to split some."""
+        if k > self.most_groups():
+            raise ValueError(
+                f"{k:,} groups are past the limit of {self.most_groups():,} whose tables fit in "
+                f"{MAX_TABLE_BYTES // 2**30} GiB for this graph; use fewer groups"
+            )
+        capacity = min(k + k // 2, self.most_groups()) + 4
+        return (LevelState if self.is_upper_level else SbmState)(self, capacity)
 
 
 def pose(
@@ -56,6 +93,7 @@ def pose(
     has_priors: bool = True,
     pins: Ints | None = None,
     modes: np.ndarray | None = None,
+    is_upper_level: bool = False,
 ) -> Problem:
     n = len(edges.outgoing.indptr) - 1
     degrees = np.column_stack([side.strengths() for side in edges.sides]).astype(np.int32)
@@ -80,6 +118,7 @@ def pose(
         modes=np.zeros(n, np.uint8) if modes is None else modes.astype(np.uint8),
         degree_corrected=degree_corrected,
         has_priors=has_priors,
+        is_upper_level=is_upper_level,
     )
 
 

@@ -50,10 +50,9 @@ def description_length(
 def flat_length(edges: Edges, labels: Ints, degree_corrected: bool) -> float:
     """Here and below, labels are int32 from 0, with no group empty."""
     blocks = group_graph(edges.outgoing, labels)
-    top = np.zeros(len(blocks.indptr) - 1, np.int32)
-    return bottom_length(edges, labels, degree_corrected, blocks) + level_length(
-        blocks, top, edges.directed, with_partition=False
-    )
+    k, n_edges = len(blocks.indptr) - 1, pair_counts(blocks, edges.directed)[2].sum()
+    matrix = sum_log_multisets(k * k if edges.directed else k * (k + 1) // 2, n_edges)
+    return bottom_length(edges, labels, degree_corrected, blocks) + matrix
 
 
 def bottom_length(edges: Edges, labels: Ints, degree_corrected: bool, blocks: Adjacency) -> float:
@@ -75,14 +74,12 @@ def bottom_length(edges: Edges, labels: Ints, degree_corrected: bool, blocks: Ad
     return total - float(np.logaddexp(0, weight_evidence(edges, labels)) - math.log(2))
 
 
-def level_length(
-    below: Adjacency, labels: Ints, directed: bool, *, with_partition: bool = True
-) -> float:
-    """The cost of a graph of groups, given a partition of those groups and its block counts."""
+def level_length(blocks: Adjacency, labels: Ints, directed: bool) -> float:
+    """The cost of an upper level: its partition, and the graph below it given these blocks."""
     sizes = np.bincount(labels)
-    rows, columns, counts = pair_counts(group_graph(below, labels), directed)
-    slots = sum_log_multisets(pair_slots(sizes, rows, columns, directed), counts)
-    return slots + (_partition_length(sizes) if with_partition else 0)
+    rows, columns, counts = pair_counts(blocks, directed)
+    slots = pair_slots(sizes, rows, columns, directed)
+    return sum_log_multisets(slots, counts) + _partition_length(sizes)
 
 
 def pair_slots(sizes: Ints, rows: Ints, columns: Ints, directed: bool) -> Ints:
@@ -165,7 +162,9 @@ def _class_counts(edges: Edges, labels: Ints) -> Ints:
     # Taking each (neighbour, class) for a node of its own lets one aggregation count them all.
     relabelled = (labels[:, None] * n_classes + np.arange(n_classes, dtype=np.int32)).ravel()
     spread = np.repeat(indptr, n_classes)[n_classes - 1 :]
-    blocks = group_graph(Adjacency(spread, indices * n_classes + edges.classes(0), None), relabelled)
+    blocks = group_graph(
+        Adjacency(spread, indices * n_classes + edges.classes(0), None), relabelled
+    )
     assert blocks.weights is not None
     rows, (columns, classes) = blocks.rows() // n_classes, np.divmod(blocks.indices, n_classes)
     counts = blocks.weights.astype(np.int64)

@@ -1,22 +1,22 @@
+from .chunks cimport Chunks
 from .common cimport i32, u64
 from .state cimport BlockState
 
-ctypedef struct Merge:
-    double delta
-    i32 origin, target
+cdef enum:
+    NONE = -1
 
 
-cdef class Moves:
-    cdef readonly BlockState state
+cdef class Mover:
+    cdef BlockState state
+    cdef Chunks chunks
     cdef u64 random
     cdef i32 fewest
     cdef float[::1] slack
-    cdef i32[::1] twins, queue
-    cdef Merge* merges
 
     cdef void wake_all(self) noexcept nogil
     cdef i32 sweep(self, float temperature) except -1 nogil
-    cdef i32 sweep_twins(self, float temperature) except -1 nogil
-    cdef i32 rank_merges(self) except -1 nogil
-    cdef i32 apply_merges(self, i32 n_ranked, i32 wanted) except -1 nogil
-    cdef i32 split(self, i32 wanted, bint by_growth) except -1 nogil
+    cdef i32 sweep_chunks(self) except -1 nogil
+    cdef i32 sweep_twins(self, const i32* twins, float temperature) except -1 nogil
+
+
+cdef i32 closest_group(BlockState state) noexcept nogil

@@ -9,6 +9,10 @@ from .common cimport i32, i64, shuffle, u64
 from .interrupt cimport spend
 from .tally cimport gather
 
+cdef enum:
+    N_PASSES = 3
+    STRAY = -1
+
 
 cdef class Seeder:
     cdef i32 n, n_channels, flip
@@ -17,7 +21,6 @@ cdef class Seeder:
     cdef i32[:, ::1] relayed
     cdef u64 random
     cdef i64 unchecked
-    cdef readonly i64 work
 
     def __init__(self, problem):
         self.n, self.indptr, self.indices = problem.n, problem.indptr, problem.indices
@@ -26,31 +29,36 @@ cdef class Seeder:
         self.votes, self.touched = np.zeros((2, self.n + 2), np.int32)
         self.relayed = np.empty((self.n_channels, self.n), np.int32)
 
-    def groups(self, i32 k, bint two_hops, i32 n_passes, u64 seed):
-        """Return labels from 0 to k. Label k collects the nodes that no group could reach.
+    def groups(self, i32 k, bint two_hops, u64 seed):
+        """Return labels for about k groups, and at most 2k + 1.
 
         One hop joins neighbours, as communities need. Two hops join nodes that share neighbours,
         as disassortative graphs and graphs of hubs need.
         """
-        cdef i32 node, cap = max(2, <i32>(1.5 * (self.indptr[self.n * self.n_channels] + self.n) / k))
+        cdef double total = <double>self.indptr[self.n * self.n_channels] + self.n
+        cdef i32 node, cap = <i32>max(2, min(1.5 * total / k, 2e9))
         self.random = seed
         with nogil:
             for node in range(self.n):
                 self.labels[node] = self.order[node] = node
                 self.volumes[node] = self.volume(node)
             self.shuffle_order()
-            for _ in range(n_passes):
+            for _ in range(N_PASSES):
                 if two_hops:
                     self.relay()
                 self.propagate(two_hops, cap)
         volumes = np.asarray(self.volumes)
-        largest = np.argsort(-volumes, kind="stable")[:k]
-        rank = np.full(self.n, k, np.int32)
-        rank[largest] = np.arange(len(largest))
-        np.asarray(self.labels)[:] = rank[self.labels]
+        clusters = np.flatnonzero(volumes)
+        clusters = clusters[np.argsort(-volumes[clusters], kind="stable")]
+        groups = np.full(self.n, STRAY, np.int32)
+        groups[clusters[:k]] = np.arange(min(k, len(clusters)))
+        cdef i32[::1] group_of = groups
         with nogil:
-            self.adopt_strays(k, two_hops)
-        return np.array(self.labels)
+            self.adopt_strays(group_of)
+        # What is left are small components. Alike in size, they share groups.
+        left = clusters[groups[clusters] == STRAY]
+        groups[left] = k + np.cumsum(volumes[left]) // max(cap, volumes[left].sum() // k + 1)
+        return groups[self.labels]
 
     cdef inline i32 volume(self, i32 node) noexcept nogil:
         return 1 + self.indptr[(node + 1) * self.n_channels] - self.indptr[node * self.n_channels]
@@ -81,7 +89,6 @@ cdef class Seeder:
                     self.votes[label] = 0
                 self.relayed[channel, node] = best
             spend(&self.unchecked, self.volume(node))
-        self.work += 30 * self.n + 6 * self.indices.shape[0]
         return 0
 
     cdef inline i32 poll(self, i32 node, bint two_hops) noexcept nogil:
@@ -115,28 +122,19 @@ cdef class Seeder:
             self.labels[node] = best
             self.volumes[best] += volume
             spend(&self.unchecked, volume)
-        self.work += 40 * self.n + 7 * self.indices.shape[0]
         return 0
 
-    cdef int adopt_strays(self, i32 stray, bint two_hops) except -1 nogil:
-        """Grow the groups breadth first over the nodes whose own group was too small to keep."""
-        cdef i32 node, entry, neighbour, slot, label, best, most, head = 0, tail = 0
-        cdef i32* queued = &self.volumes[0]
+    cdef int adopt_strays(self, i32[::1] group_of) except -1 nogil:
+        """Grow the groups breadth first over the clusters that were too small to keep."""
+        cdef i32 node, entry, neighbour, head = 0, tail = 0
+        cdef i32* queued = &self.relayed[0, 0]
         for node in range(self.n):
-            queued[node] = self.labels[node] != stray
+            queued[node] = group_of[self.labels[node]] != STRAY
             self.order[tail] = node
             tail += queued[node]
-        while head < tail:
+        while head < tail < self.n:
             node = self.order[head]
             head += 1
-            if self.labels[node] == stray:
-                best, most = stray, 0
-                for slot in range(self.poll(node, False)):
-                    label = self.touched[slot]
-                    if label != stray and self.votes[label] > most:
-                        best, most = label, self.votes[label]
-                    self.votes[label] = 0
-                self.labels[node] = best
             for entry in range(self.indptr[node * self.n_channels],
                                self.indptr[(node + 1) * self.n_channels]):
                 neighbour = self.indices[entry]
@@ -144,6 +142,7 @@ cdef class Seeder:
                     queued[neighbour] = True
                     self.order[tail] = neighbour
                     tail += 1
+                    if group_of[self.labels[neighbour]] == STRAY:
+                        group_of[self.labels[neighbour]] = group_of[self.labels[node]]
             spend(&self.unchecked, self.volume(node))
-        self.work += 30 * self.n + 4 * self.indices.shape[0]
         return 0

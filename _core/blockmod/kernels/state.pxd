@@ -51,6 +51,7 @@ cdef class BlockState:
     cdef void drop_empty_groups(self) noexcept nogil
     cdef void refresh(self) noexcept nogil
     cdef void load_node(self, i32 node) noexcept nogil
+    cdef void load_nodes(self, const i32* members, i32 size, const i32* chunks) noexcept nogil
     cdef void load_group(self, i32 group) noexcept nogil
     cdef void unload(self) noexcept nogil
     cdef bint may_join(self, i32 group) noexcept nogil

@@ -61,7 +61,7 @@ cdef class BlockState:
 
     def assign(self, labels, parents=None, prices=None, rents=None):
         """Start from labels 0..k-1. In a hierarchy, give each group's parent and its charges."""
-        cdef i32 k = labels.max() + 1
+        cdef i32 k = int(labels.max()) + 1
         np.asarray(self.labels)[:] = labels
         self.has_prices, self.prices, self.rents = parents is not None, prices, rents
         np.asarray(self.parents)[:k] = parents if self.has_prices else 0
@@ -71,6 +71,23 @@ cdef class BlockState:
     def partition(self):
         """Return the labels and each group's parent."""
         return np.array(self.labels, np.int32), np.array(self.parents[:self.n_slots])
+
+    def move(self, members, i32 target):
+        """Move some or all nodes of one group as a search would, and return the priced delta."""
+        cdef const i32[::1] nodes = np.asarray(members, np.int32)
+        cdef const i32[::1] chunks = np.isin(np.arange(self.n), members).astype(np.int32)
+        cdef i32 size = nodes.shape[0], origin = self.labels[nodes[0]]
+        if size == 1:
+            self.load_node(nodes[0])
+        elif size == self.sizes[origin]:
+            self.load_group(origin)
+        else:
+            self.load_nodes(&nodes[0], size, &chunks[0])
+        cdef double delta = self.delta(target)
+        self.shift(target, delta)
+        self.unload()
+        np.asarray(self.labels)[members] = target
+        return delta
 
     cdef int rebuild(self, i32 n_slots) except -1 nogil:
         """Recount everything from the labels, which lie below `n_slots`."""
@@ -201,6 +218,39 @@ cdef class BlockState:
             for layer in range(self.n_layers):
                 cargo.loops[layer] = self.loops[node * self.n_layers + layer]
         self.work += 40 + 3 * (starts[self.n_channels] - starts[0])
+
+    cdef void load_nodes(self, const i32* members, i32 size, const i32* chunks) noexcept nogil:
+        """Load free nodes of one group, marked by their common label in `chunks`, as one node."""
+        cdef Cargo* cargo = &self.cargo
+        cdef i32 place, node, channel, side, entry, amount, inner, filled = 0
+        cdef i32 chunk = chunks[members[0]], origin = self.labels[members[0]]
+        cdef const i32* starts
+        cdef i32* edges
+        cargo.origin, cargo.size = origin, size
+        cargo.mode, cargo.pin = self.modes[members[0]], FREE
+        for channel in range(self.n_channels):
+            edges, inner = cargo.edges + channel * self.width, 0
+            for place in range(size):
+                starts = &self.indptr[members[place] * self.n_channels + channel]
+                filled = gather(&self.indices[0], self.amounts, starts[0], starts[1],
+                                &self.labels[0], edges, cargo.touched, filled)
+                for entry in range(starts[0], starts[1]):
+                    amount = 1 if self.amounts == NULL else self.amounts[entry]
+                    inner += amount * (chunks[self.indices[entry]] == chunk)
+                self.work += 20 + 5 * (starts[1] - starts[0])
+            edges[origin] -= inner
+            cargo.loops[channel // self.n_sides] = inner >> (self.n_sides == 1)
+            cargo.starts[channel + 1] = filled
+        cargo.degrees[0] = cargo.degrees[1] = cargo.n_bins = 0
+        for place in range(size):
+            node = members[place]
+            for side in range(self.n_sides):
+                cargo.degrees[side] += self.degrees[node * self.n_sides + side]
+                if self.n_bins:
+                    count_bin(cargo, self.node_bins[node * self.n_sides + side])
+            if self.has_loops:
+                for channel in range(self.n_layers):
+                    cargo.loops[channel] += self.loops[node * self.n_layers + channel]
 
     cdef void load_group(self, i32 group) noexcept nogil:
         """Load a group as if it were one node, whose inner edges are loops."""
@@ -359,6 +409,15 @@ cdef class BlockState:
 
 cdef inline i32 padded(i32 k) noexcept nogil:
     return (k + LANES - 1) // LANES * LANES
+
+
+cdef inline void count_bin(Cargo* cargo, i32 degree_bin) noexcept nogil:
+    cdef i32 slot = 0
+    cargo.bins[cargo.n_bins], cargo.bin_sizes[cargo.n_bins] = degree_bin, 0
+    while cargo.bins[slot] != degree_bin:
+        slot += 1
+    cargo.bin_sizes[slot] += 1
+    cargo.n_bins += slot == cargo.n_bins
 
 
 cdef inline void add_edges(BlockState state, i32 group, i32 channel, i32 other,

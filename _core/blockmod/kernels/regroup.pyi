@@ -1,0 +1,3 @@
+from blockmod.kernels.moves import Mover
+
+class Regrouper(Mover): ...
