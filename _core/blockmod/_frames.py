@@ -215,7 +215,7 @@ def _check_lines(axis: str, values: Floats, names: Names) -> None:
     blank = is_empty.all(axis=1)
     # Where absent links are written as 0, a line with no cell at all is not a node.
     writes_zeros = not is_empty[~blank].any() and (values == 0).any()
-    for line in np.flatnonzero(blank):
+    for line in np.flatnonzero(blank).tolist():
         if writes_zeros or NOTE.match(str(names[line])):
             raise ValueError(
                 f"{axis} {names[line]!r} is wholly empty, like a note or a stray separator in the "

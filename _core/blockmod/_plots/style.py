@@ -36,7 +36,7 @@ def short(name: object) -> str:
 def points_along(axis: Axis) -> float:
     """Roughly how long the axis will be, in points, once it is squared and labelled."""
     box = axis.axes.get_position()
-    width, height = axis.axes.figure.bbox.size * 72 / axis.axes.figure.dpi
+    width, height = np.array(axis.axes.figure.bbox.size) * 72 / axis.axes.figure.dpi
     return 0.9 * min(box.width * width, box.height * height)
 
 
