@@ -11,7 +11,7 @@ PARAMETERS = {
     "G": """G : graph or Network
     Never changed.""",
     "weight": """weight : str or None
-    The edge attribute that holds the weights; an edge without it weighs 1. None ignores weights.""",
+    The edge attribute that holds the weights; an edge without it weighs 1. None ignores them.""",
     "weights": """weights : str or sequence of float, optional
     An edge attribute, or one number an edge. By default the graph is unweighted.""",
     "k": """k : int, optional

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
-Seed: TypeAlias = Union[  # noqa: UP007
+Seed: TypeAlias = Union[
     int,
     random.Random,
     "np.random.Generator",
@@ -21,5 +21,5 @@ Seed: TypeAlias = Union[  # noqa: UP007
     "np.random.SeedSequence",
     None,
 ]
-Groups: TypeAlias = Union[Iterable[Any], Mapping[Any, Hashable], "Grouping"]  # noqa: UP007
+Groups: TypeAlias = Union[Iterable[Any], Mapping[Any, Hashable], "Grouping"]
 Pins: TypeAlias = Mapping[Any, Hashable]

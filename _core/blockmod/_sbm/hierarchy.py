@@ -25,7 +25,9 @@ MOST_RESTARTS = 4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy(Grouping):
-    """A nested block model. `nodes`, `labels`, `k`, `communities` and `blocks` are its finest level.
+    """A nested block model.
+
+    `nodes`, `labels`, `k`, `communities` and `blocks` are those of its finest level.
 
     Attributes
     ----------

@@ -87,10 +87,9 @@ class BlockModel(Grouping):
         return read_edges(self.network, self.weight_model or "values")
 
     def _report(self) -> Report:
-        baseline = self.network.modes
-        if baseline is None:
-            baseline = np.zeros_like(self.labels)
-        saving = flat_length(self._edges(), baseline.astype(np.int32), self.degree_corrected)
+        modes = self.network.modes
+        baseline = np.zeros_like(self.labels) if modes is None else modes.astype(np.int32)
+        saving = flat_length(self._edges(), baseline, self.degree_corrected)
         saving -= self.description_length
         model = "Degree-corrected block model" if self.degree_corrected else "Block model"
         text = (

@@ -70,12 +70,11 @@ class Nest:
         """
         if level + 2 >= len(self.levels):
             return None
-        prices = np.zeros((1, 1))
+        prices, above = np.zeros((1, 1)), self.levels[-1][:1]
         for upper in range(len(self.levels) - 1, level, -1):
             pairs, counts = self._blocks(upper)
             own = np.log(np.where(counts > 0, (pairs + counts - 0.5) / (counts + 0.5), pairs))
-            above = self.levels[upper + 1] if upper + 1 < len(self.levels) else [0]
-            prices = own + prices[np.ix_(above, above)]
+            prices, above = own + prices[np.ix_(above, above)], self.levels[upper]
         parents = self.levels[level + 1]
         sizes = np.bincount(parents)
         per_pair = np.log((pairs + counts - 0.5) / (pairs - 0.5))

@@ -114,6 +114,7 @@ def most_seeds(problem: Problem) -> int:
 
 def seed_labels(problem: Problem, n_groups: int, two_hops: bool, seed: int) -> Ints:
     """Many small groups that respect the modes and the pins, numbered without gaps."""
+    labels: Ints
     if n_groups >= problem.n and problem.n <= problem.most_groups() // 4:
         labels = np.arange(problem.n)
     else:
