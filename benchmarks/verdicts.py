@@ -23,7 +23,7 @@ print(time.perf_counter() - start)
 
 
 def peer_seconds(python, path):
-    return float(subprocess.check_output([python, "-c", PEER, path], text=True))
+    return float(subprocess.check_output([python, "-W", "ignore", "-c", PEER, path], text=True))
 
 
 def main():
