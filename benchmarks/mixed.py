@@ -1,6 +1,6 @@
 """Mixed membership: speed beside scikit-learn's NMF, growth with size, and accuracy.
 
-python benchmarks/mixed.py [speed] [scaling] [optima] [planted] [prediction] [--folder GRAPHS]
+python benchmarks/mixed.py [speed] [optima] [planted] [prediction] [--folder GRAPHS]
 """
 
 from common import load_folder, print_header, print_row, timed  # isort: skip
@@ -86,15 +86,6 @@ def speed(options):
                 f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.0f}",
                 f"{model.log_likelihood:,.0f}", f"{likelihood:,.0f}",
             )  # fmt: skip
-
-
-def scaling(options):
-    print_header("Nodes", "Edges", "Fit with K = 16, s", "Iterations", "Microseconds an edge")
-    for m in (100_000, 1_000_000, 10_000_000):
-        network, _ = generate.planted(m // 10, m, 16, exponent=2.5, seed=0)
-        seconds, model = timed(blockmod.fit_mixed, network, k=16, seed=0)
-        each = f"{seconds / network.n_edges * 1e6:.2f}"
-        print_row(f"{m // 10:,}", f"{network.n_edges:,}", f"{seconds:.2f}", model.n_iter, each)
 
 
 def optima(options):
@@ -195,7 +186,7 @@ def tally(values):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, scaling, optima, planted, prediction)}
+    parts = {part.__name__: part for part in (speed, optima, planted, prediction)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--folder", help="graphs as .npz files")

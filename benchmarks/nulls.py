@@ -2,7 +2,7 @@
 
     python benchmarks/nulls.py networkit --folder NETWORKS   # needs networkit
     python benchmarks/nulls.py vegan --tables TABLES         # needs Rscript with vegan
-    python benchmarks/nulls.py scaling | mixing | weights
+    python benchmarks/nulls.py mixing | weights
 
 Mixing is measured by drift: the share of a graph's edges that a sample has lost. A peer runs the
 fewest steps that bring its drift within 1% of ours, which is less mixing than we do.
@@ -118,26 +118,6 @@ def beside_vegan(options):
         )
 
 
-def scaling(options):
-    print_header("edges", "prepare s", "sample s", "Erdos-Renyi s", "weighted s", "NODF s")
-    for m in (10**power for power in range(4, 8) if 10**power <= options.max_edges):
-        network = generate.planted(m // 10, m, 10, exponent=2.5, seed=0)[0]
-        edges = network.to_edges()[0]
-        weights = np.random.default_rng(0).lognormal(size=len(edges))
-        seconds, model = timed(NullModel, network)
-        models = (
-            model,
-            NullModel(network, "erdos_renyi"),
-            NullModel(Network.from_edges(edges, weights=weights)),
-        )
-        times = (
-            seconds,
-            *(timed(each.draw, 1)[0] for each in models),
-            timed(blockmod.nodf, network)[0],
-        )
-        print_row(len(edges), *(f"{seconds:.3f}" for seconds in times))
-
-
 def hard_graphs():
     rng = np.random.default_rng(0)
     stairs = np.add.outer(np.arange(80), np.arange(80)) + rng.normal(0, 1.5, (80, 80)) < 80
@@ -226,7 +206,6 @@ def weights(options):
 TOPICS = {
     "networkit": beside_networkit,
     "vegan": beside_vegan,
-    "scaling": scaling,
     "mixing": mixing,
     "weights": weights,
 }

@@ -103,18 +103,9 @@ def planted(n_edges, mixing=0.3):
     return blockmod.generate.planted(n, n_edges, k, mixing=mixing, exponent=2.5, seed=0)[0]
 
 
-def scaling(largest):
-    searches = [("communities", None), ("core_periphery", None), ("bipartite", 2), ("auto", 4)]
-    print_header("edges", *(name + (f", k={k}" if k else "") for name, k in searches))
-    for power in range(2, len(str(largest))):
-        network = planted(10**power) if power > 2 else planted(200)
-        times = [timed(blockmod.fit_pattern, network, name, k=k, seed=0)[0] for name, k in searches]
-        print_row(f"{network.n_edges:,}", *(f"{seconds:.3g} s" for seconds in times))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["communities", "pairs", "scaling"])
+    parser.add_argument("table", choices=["communities", "pairs"])
     parser.add_argument("--folder", help="graphs as .npz files; by default they are generated")
     parser.add_argument("--min-edges", type=int, default=15_000)
     parser.add_argument("--max-edges", type=int, default=2_000_000)
@@ -124,8 +115,6 @@ def main():
     warm_up = planted(1000)
     for name, k in ("core_periphery", None), ("auto", 4):
         blockmod.fit_pattern(warm_up, name, k=k)
-    if options.table == "scaling":
-        return scaling(options.max_edges)
     row, peers, most = communities_row, ["igraph Leiden", "PLM"], options.max_edges
     if options.table == "pairs":
         row, peers, most = pairs_row, ["KM_config"], min(most, MAX_CPNET_EDGES)

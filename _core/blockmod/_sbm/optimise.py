@@ -18,8 +18,7 @@ RESTARTED_SIZE = 16_000
 MOST_RESTARTS = 8
 MOST_SEED_GROUPS = 300
 # A fit that keeps this share of its seed groups may want more than it was given.
-CROWDED = 0.7
-REFINE = 0.3
+CROWDED = 0.8
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def _restart(
 
 def search_afresh(problem: Problem, k: int | None, depth: float, index: int, seed: int) -> Found:
     """Search from new seed groups. Successive indices vary how those are made."""
-    usual = min(MOST_SEED_GROUPS, math.sqrt(problem.size)) * (1 + index // 2 % 2)
+    usual = min(MOST_SEED_GROUPS, 0.8 * math.sqrt(problem.size)) * (1 + index // 2 % 2)
     n_groups = math.ceil(max(2 * (k or 0) + 4, usual * min(1, depth ** (2 if k else 1))))
     best = None
     while True:
@@ -101,7 +100,7 @@ def search_from(
     search = Search(state, k or 0, seed)
     search.descend(math.inf if k or charges else problem.plain_score + 1e-6)
     if depth > 0.5:
-        search.refine(int(state.work * (depth - 1 + REFINE)))
+        search.refine(int(state.work * (depth - 1)))
     if depth > 0.25:
         search.polish()
     return Found(state.score, *state.partition())

@@ -160,7 +160,7 @@ def _class_counts(edges: Edges, labels: Ints) -> Ints:
     k, n_classes = int(labels.max()) + 1, edges.n_classes
     indptr, indices, _ = edges.outgoing
     # Taking each (neighbour, class) for a node of its own lets one aggregation count them all.
-    relabelled: Ints = (labels[:, None] * n_classes + np.arange(n_classes, dtype=np.int32)).ravel()
+    relabelled = np.arange(k * n_classes, dtype=np.int32).reshape(k, -1)[labels].ravel()
     spread = np.repeat(indptr, n_classes)[n_classes - 1 :]
     blocks = group_graph(
         Adjacency(spread, indices * n_classes + edges.classes(0), None), relabelled

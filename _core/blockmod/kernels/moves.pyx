@@ -19,7 +19,9 @@ ctypedef struct Offer:
     bint is_taken
 
 # Gumbel noise on costs turns the cheapest choice into a draw from their Boltzmann distribution.
-cdef const float[::1] GUMBEL = np.float32(np.random.default_rng(0).gumbel(size=NOISE_OFFSETS + 2**14))
+cdef const float[::1] GUMBEL = np.float32(
+    np.random.default_rng(0).gumbel(size=NOISE_OFFSETS + 2**14)
+)
 cdef double LEAST_GAIN = 1e-7  # above rounding, so that tied moves end
 cdef float REACH = 4  # a node with more slack than this many temperatures will hardly move
 cdef float NUDGE = 1.5  # the slack that a node loses when a neighbour moves

@@ -12,5 +12,5 @@ cdef class Regrouper(Mover):
     cdef i32[::1] twins, queue
 
     cdef i32 rank_merges(self) except -1 nogil
-    cdef i32 merge(self, i32 n_eligible) except -1 nogil
+    cdef i32 merge(self, i32 n_eligible, i32 goal) except -1 nogil
     cdef i32 split(self, i32 wanted, bint by_growth) except -1 nogil

@@ -39,8 +39,11 @@ cdef class Regrouper(Mover):
         qsort(self.merges, self.n_merges, sizeof(Merge), by_delta)
         return n_gains
 
-    cdef i32 merge(self, i32 n_eligible) except -1 nogil:
-        """Make the merges that rank among the eligible, no group in two, and return how many."""
+    cdef i32 merge(self, i32 n_eligible, i32 goal) except -1 nogil:
+        """Make the merges that rank among the eligible, no group in two, down to `goal` groups.
+
+        Return how many were made.
+        """
         cdef i32 rank, node, group, n_merged = 0
         cdef i32* successors = &self.twins[0]
         cdef Merge* merge
@@ -48,7 +51,7 @@ cdef class Regrouper(Mover):
             successors[group] = NONE
         for rank in range(min(n_eligible, self.n_merges)):
             merge = &self.merges[rank]
-            if self.state.k <= self.fewest:
+            if self.state.k <= max(goal, self.fewest):
                 break
             if successors[merge.origin] != NONE or successors[merge.target] != NONE:
                 continue

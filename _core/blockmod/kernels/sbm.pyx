@@ -3,7 +3,7 @@
 import numpy as np
 
 from .common cimport i32
-from .curves cimport Curve, CurveTable, cost, log_factorial, log_of, slope
+from .curves cimport TABLE_SIZE, Curve, CurveTable, cost, log_factorial, log_of, slope
 from .partitions cimport log_partitions
 from .screen cimport LANES, add_row
 from .state cimport MAX_LAYERS, BlockState, Cargo, Corner, corners, opposite, price, row_of
@@ -50,7 +50,7 @@ cdef class SbmState(BlockState):
 
     cdef double model_delta(self, i32 target) noexcept nogil:
         cdef Cargo* cargo = &self.cargo
-        cdef i32 origin = cargo.origin, layer, channel, slot, other, moved, to_origin, to_target
+        cdef i32 origin = cargo.origin, layer, channel, slot, moved, to_origin, to_target
         cdef const i32* leaving
         cdef const i32* joining
         cdef i32* edges
@@ -81,13 +81,7 @@ cdef class SbmState(BlockState):
                 edges = cargo.edges + channel * self.width
                 to_origin, to_target = edges[origin], edges[target]
                 edges[origin] = edges[target] = 0
-                for slot in range(cargo.starts[channel], cargo.starts[channel + 1]):
-                    other = cargo.touched[slot]
-                    moved = edges[other]
-                    change += (
-                        (cost(curve, leaving[other] - moved) - cost(curve, leaving[other]))
-                        + (cost(curve, joining[other] + moved) - cost(curve, joining[other]))
-                    )
+                change += row_change(curve, leaving, joining, edges, cargo, channel)
                 edges[origin], edges[target] = to_origin, to_target
         return change
 
@@ -133,6 +127,33 @@ cdef class SbmState(BlockState):
         for slot in range(cargo.n_bins):
             add_row(&self.screen, &self.bin_costs[<Py_ssize_t>cargo.bins[slot] * self.width],
                     cargo.bin_sizes[slot])
+
+
+cdef inline double row_change(const Curve* curve, const i32* leaving, const i32* joining,
+                              const i32* edges, const Cargo* cargo, i32 channel) noexcept nogil:
+    cdef const double* values = curve.values
+    cdef Py_ssize_t slot, other, moved, had, will_have
+    cdef double change = 0
+    for slot in range(cargo.starts[channel], cargo.starts[channel + 1]):
+        other = cargo.touched[slot]
+        moved = edges[other]
+        had, will_have = leaving[other], joining[other] + moved
+        if (had | will_have) >= TABLE_SIZE:
+            return large_row_change(curve, leaving, joining, edges, cargo, channel)
+        change += values[had - moved] - values[had] + values[will_have] - values[will_have - moved]
+    return change
+
+
+cdef double large_row_change(const Curve* curve, const i32* leaving, const i32* joining,
+                             const i32* edges, const Cargo* cargo, i32 channel) noexcept nogil:
+    """The same past the end of the table. Its calls would push the loop above out of registers."""
+    cdef i32 slot, other
+    cdef double change = 0
+    for slot in range(cargo.starts[channel], cargo.starts[channel + 1]):
+        other = cargo.touched[slot]
+        change += cost(curve, leaving[other] - edges[other]) - cost(curve, leaving[other])
+        change += cost(curve, joining[other] + edges[other]) - cost(curve, joining[other])
+    return change
 
 
 cdef inline double corner_cost(const Curve* curve, const Corner* corner) noexcept nogil:

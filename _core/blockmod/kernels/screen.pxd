@@ -1,7 +1,8 @@
 from .common cimport i32
 
 cdef enum:
-    LANES = 8  # rows are padded to a multiple of this
+    # Rows are padded to a multiple of this. gcc unrolls shorter loops instead of vectorising them.
+    LANES = 32
 
 ctypedef struct Screen:
     # Approximate costs of joining each group, as a weighted sum of table rows.

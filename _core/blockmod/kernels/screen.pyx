@@ -3,12 +3,12 @@
 from .common cimport hot_void, i32
 
 cdef enum:
-    WIDE = 32
     INDEX_MASK = 0x3FFF  # no state holds more groups than this
 
 
 cdef void sum_rows(Screen* screen, i32 width) noexcept nogil:
-    _sum_rows(screen.rows, screen.factors, screen.n_rows, width, screen.costs)
+    screen.rows[screen.n_rows] = NULL
+    _sum_rows(screen.rows, screen.factors, width, screen.costs)
     screen.n_rows = 0
 
 
@@ -19,33 +19,24 @@ cdef i32 cheapest(Screen* screen, i32 width, float near) noexcept nogil:
     return group if screen.costs[group] < barred() / 2 else -1
 
 
-cdef hot_void _sum_rows(const float** rows, const float* factors, i32 n_rows, i32 width,
+cdef hot_void _sum_rows(const float** rows, const float* factors, i32 width,
                         float* costs) noexcept nogil:
-    cdef Py_ssize_t start = 0
-    while start + WIDE <= width:
-        sum_strip(rows, factors, n_rows, start, WIDE, costs)
-        start += WIDE
-    if start + 2 * LANES <= width:
-        sum_strip(rows, factors, n_rows, start, 2 * LANES, costs)
-        start += 2 * LANES
-    if start < width:
-        sum_strip(rows, factors, n_rows, start, LANES, costs)
-
-
-cdef inline void sum_strip(const float** rows, const float* factors, i32 n_rows, Py_ssize_t start,
-                           Py_ssize_t length, float* costs) noexcept nogil:
-    """`length` is a constant at each call, so the sums stay in vector registers."""
-    cdef float[WIDE] sums
-    cdef Py_ssize_t row, lane
+    cdef float[LANES] sums  # they stay in vector registers
+    cdef Py_ssize_t strip, row, lane
     cdef const float* values
-    for lane in range(length):
-        sums[lane] = 0
-    for row in range(n_rows):
-        values = rows[row] + start
-        for lane in range(length):
-            sums[lane] += factors[row] * values[lane]
-    for lane in range(length):
-        costs[start + lane] = sums[lane]
+    for strip in range(width // LANES):
+        values = rows[0] + strip * LANES
+        for lane in range(LANES):
+            sums[lane] = factors[0] * values[lane]
+        # If it could count the rows, gcc would fuse pairs of them into one scalar loop.
+        row = 1
+        while rows[row] != NULL:
+            values = rows[row] + strip * LANES
+            for lane in range(LANES):
+                sums[lane] += factors[row] * values[lane]
+            row += 1
+        for lane in range(LANES):
+            costs[strip * LANES + lane] = sums[lane]
 
 
 cdef hot_void _argmin(const float* costs, i32 width, float near, i32* result) noexcept nogil:

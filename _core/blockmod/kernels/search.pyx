@@ -13,10 +13,17 @@ from .common cimport i32, i64, random_below, random_bits, u64
 from .regroup cimport Regrouper
 from .state cimport BlockState
 
-P = np.array([.7, 2, 16, 2, .7, .9, .08, .3, 3, .8, 1, 1e-4, 8, .8, 1, 1, 16, .7, 1e-3, 1]+[0]*9, float)
-cdef double[::1] p = P
+cdef enum:
+    PATIENCE = 2  # batches of costly merges to try before turning back
+    POLISH_SWEEPS = 6
+    MOST_GREEDY_SWEEPS = 20
 
+cdef float TEMPERATURE = 0.85  # at 1, sweeps would sample the posterior
+cdef double STRIDE = 0.58  # the share of groups that a long step of merging leaves
 cdef double TOLERANCE = 1e-7
+# Gains, in nats an edge, below which a step is not worth repeating.
+cdef double WORTH_CHUNKS = 0.01
+cdef double WORTH_SHAKING = 0.004
 
 
 cdef class Search(Regrouper):
@@ -39,72 +46,68 @@ cdef class Search(Regrouper):
                 self.split(self.fewest - self.state.k, False)
             self.keep_if_best()
             self.settle()
-            self.merge_down(<i32>p[3], ceiling)
+            self.merge_down(PATIENCE, ceiling)
             self.restore_best()
 
     def refine(self, i64 work):
-        """Split some groups and merge again, until the work is spent and gains have become small."""
+        """Split some groups and merge again, until the work is spent and the gains are small."""
         cdef i64 limit = self.state.work + work
-        cdef double before
-        cdef i32 k
+        cdef double before = INFINITY, worthwhile = 10 + WORTH_SHAKING * self.state.n_edges
         with nogil:
-            while True:
-                before, k = self.best_score, self.state.k
+            while self.state.work < limit or before - self.best_score > worthwhile:
+                before = self.best_score
                 self.shake()
                 self.merge_down(0, INFINITY)
                 self.restore_best()
-                if self.state.work >= limit and before - self.best_score <= 10 + p[11] * self.state.n_edges * 10:
-                    break
 
     def polish(self):
         """Anneal, then move nodes until none gains."""
         with nogil:
             self.wake_all()
-            self.cool(p[13], <i32>p[12])
+            self.cool(POLISH_SWEEPS)
             self.restore_best()
-            for _ in range(2):
-                self.wake_all()
-                for _ in range(20):
-                    if not self.sweep(0):
-                        break
+            self.wake_all()
+            for _ in range(MOST_GREEDY_SWEEPS):
+                if not self.sweep(0):
+                    break
             self.keep_if_best()
             self.restore_best()
 
     cdef int shake(self) except -1 nogil:
-        cdef i32 wanted = 1 + random_below(&self.random, <i32>(1 + p[7] * self.state.k))
+        cdef i32 wanted = 1 + random_below(&self.random, 1 + self.state.k // 3)
         if self.split(wanted, random_bits(&self.random) & 1):
-            for _ in range(<i32>(p[8] + p[16] / self.state.k)):
-                if not self.sweep_twins(&self.twins[0], p[9]):
+            for _ in range(1 + self.settling_sweeps()):
+                if not self.sweep_twins(&self.twins[0], TEMPERATURE):
                     break
-        if p[14]:
-            self.wake_all()
         return self.settle()
 
-    cdef int settle(self) except -1 nogil:
-        # Weak structure takes many sweeps to emerge, and with few groups they are cheap.
-        return self.cool(p[0], <i32>(p[1] + p[2] / self.state.k))
+    cdef inline i32 settling_sweeps(self) noexcept nogil:
+        """Weak structure takes many sweeps to emerge, and with few groups they are cheap."""
+        return 2 + 20 // self.state.k
 
-    cdef int cool(self, float temperature, i32 n_sweeps) except -1 nogil:
+    cdef int settle(self) except -1 nogil:
+        return self.cool(self.settling_sweeps())
+
+    cdef int cool(self, i32 n_sweeps) except -1 nogil:
         cdef i32 step
-        for step in range(n_sweeps):
-            self.sweep(temperature * (1 - p[17] * step / n_sweeps))
-        self.move_chunks()
-        for step in range(<i32>p[15]):
-            self.sweep(0)
+        if self.state.k > 1:
+            for step in range(n_sweeps):
+                self.sweep(TEMPERATURE * (1 - <float>0.7 * step / (n_sweeps - 1)))
+            self.move_chunks()
         self.keep_if_best()
         return 0
 
     cdef int move_chunks(self) except -1 nogil:
         """Knots matter in sparse, clustered graphs. Elsewhere, try them less and less often."""
         cdef double before = self.state.score
-        if self.chunk_wait or self.state.k == 1:
-            self.chunk_wait = max(0, self.chunk_wait - 1)
+        if self.chunk_wait:
+            self.chunk_wait -= 1
             return 0
         self.sweep_chunks()
-        if before - self.state.score > p[18] * self.state.n_edges:
+        if before - self.state.score > WORTH_CHUNKS * self.state.n_edges:
             self.chunk_pause = 0
         else:
-            self.chunk_wait = self.chunk_pause = 1 + 2 * self.chunk_pause
+            self.chunk_wait = self.chunk_pause = min(1 + 2 * self.chunk_pause, 15)
         return 0
 
     cdef int merge_down(self, i32 patience, double ceiling) except -1 nogil:
@@ -113,25 +116,34 @@ cdef class Search(Regrouper):
         cdef double before
         while self.state.k > self.fewest:
             n_gains, k, before = self.rank_merges(), self.state.k, self.best_score
-            if n_gains == 0 and k <= self.most:
+            if k > self.most or self.best_score > ceiling:
+                # Groups that only fit noise hold each other up, so no single merge need gain.
+                self.merge_to(<i32>(STRIDE * k), n_gains, 0)
+            elif 2 * n_gains > k:
+                self.merge_to(<i32>(STRIDE * k), n_gains, 0.5)
+            elif n_gains:
+                self.merge(max(1, 9 * n_gains // 10, k // 12), 1)
+            elif losses < patience:
                 losses += 1
-                if losses > patience and self.best_score <= ceiling:
-                    break
-            if not self.merge_batch(n_gains, losses):
+                self.merge(max(1, losses * losses * k // 12), 1)
+            if self.state.k == k:
                 break
-            # Far above the best number of groups, a sweep after every batch would be wasted.
-            while self.state.k > max(self.fewest, p[4] * k) and 2 * n_gains > self.state.k:
-                n_gains = self.rank_merges()
-                if 2 * n_gains > self.state.k:
-                    self.merge(min(<i32>(p[5] * n_gains), <i32>(2 + 2 * (self.state.k - p[4] * k))))
             self.settle()
             if self.best_score < before:
                 losses = 0
         return 0
 
-    cdef i32 merge_batch(self, i32 n_gains, i32 losses) except -1 nogil:
-        cdef i32 k = self.state.k
-        return self.merge(<i32>max(1, p[5] * n_gains, p[6] * k * max(1, p[19] * losses * losses), 0.6 * (k - self.most)))
+    cdef int merge_to(self, i32 goal, i32 n_gains, double least_gaining) except -1 nogil:
+        """Merge without sweeps between the batches, while this share of the groups would gain."""
+        cdef i32 n_eligible
+        while n_gains >= least_gaining * self.state.k:
+            n_eligible = max(1, 9 * n_gains // 10, 7 * self.state.k // 10)
+            if least_gaining:
+                n_eligible = min(n_eligible, n_gains)
+            if not self.merge(n_eligible, goal) or self.state.k <= goal:
+                break
+            n_gains = self.rank_merges()
+        return 0
 
     cdef void keep_if_best(self) noexcept nogil:
         if self.state.k <= self.most and self.state.score < self.best_score - TOLERANCE:

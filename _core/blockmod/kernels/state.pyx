@@ -371,7 +371,7 @@ cdef class BlockState:
             if cargo.loops[layer]:
                 add_row(screen, &self.inner_costs[layer * self.width], cargo.loops[layer])
         self.add_model_rows()
-        self.work += 40 + (screen.n_rows + 3) * (3 + self.width // LANES)
+        self.work += 40 + (screen.n_rows + 3) * (3 + self.width // 8)
         sum_rows(screen, self.width)
 
     cdef void note_inner_costs(self) noexcept nogil:
