@@ -63,12 +63,8 @@ def beside_networkit(options):
     nk.setNumberOfThreads(1)
     nk.setSeed(1, False)
 
-    def curveball(graph, rounds):
-        return (
-            nk.randomization.GlobalCurveball(graph, rounds, False, graph.isDirected())
-            .run()
-            .getGraph()
-        )
+    def curveball(graph, rounds, renaming):
+        return nk.randomization.GlobalCurveball(graph, rounds, False, renaming).run().getGraph()
 
     graphs = load_folder(options.folder, 1000) if options.folder else {}
     graphs["planted"] = generate.planted(20_000, 200_000, 20, exponent=2.5, seed=0)[0]
@@ -79,9 +75,10 @@ def beside_networkit(options):
         for source, target in network.to_edges()[0].tolist():
             graph.addEdge(source, target)
         wanted, rounds = our_drift(network, 3), 2
-        while drift(network, list(curveball(graph, rounds).iterEdges())) < NEARLY * wanted:
+        # Arcs need nodes of equal degree renamed too, but that would pass for drift without mixing.
+        while drift(network, list(curveball(graph, rounds, False).iterEdges())) < NEARLY * wanted:
             rounds += max(1, rounds // 5)
-        theirs = min(timed(curveball, graph, rounds)[0] for _ in range(3))
+        theirs = min(timed(curveball, graph, rounds, network.directed)[0] for _ in range(3))
         # Our time includes the checks and the measurement of mixing.
         ours = min(timed(draw_all, network, 19)[0] for _ in range(2)) / 19
         times = f"{1e3 * theirs:.2f}", f"{1e3 * ours:.2f}", f"{theirs / ours:.1f}"

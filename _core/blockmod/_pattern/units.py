@@ -19,10 +19,10 @@ from blockmod.kernels.roles import Roles
 
 ROUNDS = 4
 TOLERANCE = 0.03
-SWEEPS, WARM_SWEEPS = 10, 3
+SWEEPS, WARM_SWEEPS = 10, 2
 # Temperatures that loosen the roles, that also loosen the units' edges, and that may melt units.
 MILD, WARM, HOT = 0.06, 0.15, 0.6
-ROLE_SWEEPS_PER_EDGE, MAX_ROLE_SWEEPS = 2, 100
+ROLE_SWEEPS_PER_EDGE, MAX_ROLE_SWEEPS = 2, 40
 RESTART_WORK = 1500
 MAX_TRIES = 64
 

@@ -91,25 +91,38 @@ cdef void count_earnings(Roles self, double* earnings) noexcept nogil:
         for role in range(roles):
             earnings[<i64>node * roles + role] = with_itself(self, node, role, own)
     for node in range(self.n):
-        tell_neighbours(self, earnings, node, self.labels[node] % roles, 1)
+        tell_neighbours(self, earnings, node, self.labels[node] % roles, False)
 
 
 cdef inline void tell_neighbours(Roles self, double* earnings, i32 node, i32 role,
-                                 double sign) noexcept nogil:
-    """Add to the earnings of the node's unit what its neighbours there get from it in this role."""
-    cdef i32 side, edge, other, r, roles = self.n_roles, first = self.labels[node] // roles * roles
-    cdef const double* row
-    cdef double weight
-    cdef Rows* rows
+                                 bint has_flipped) noexcept nogil:
+    """Add to its unit's earnings what they get from the node in this role, less the other's."""
+    cdef i32 side, r, roles = self.n_roles
+    cdef const double* rewards
+    cdef double[4] change
     for side in range(self.n_sides):
-        rows = &self.sides[side]
-        row = self.sides[self.n_sides - 1 - side].rewards + role * roles
-        for edge in range(rows.indptr[node], rows.indptr[node + 1]):
-            other = rows.indices[edge]
-            if <unsigned int>(self.labels[other] - first) < <unsigned int>roles and other != node:
-                weight = sign if rows.weights == NULL else sign * rows.weights[edge]
-                for r in range(roles):
-                    earnings[<i64>other * roles + r] += weight * row[r]
+        rewards = self.sides[self.n_sides - 1 - side].rewards
+        for r in range(roles):
+            change[r] = rewards[role * roles + r] - has_flipped * rewards[(role ^ 1) * roles + r]
+        # With a constant number of roles, the innermost loop is one vector operation.
+        if roles == 2:
+            pay(&self.sides[side], self.labels, node, change, earnings, 2)
+        else:
+            pay(&self.sides[side], self.labels, node, change, earnings, 4)
+
+
+cdef inline void pay(const Rows* rows, const i32* labels, i32 node, const double* change,
+                     double* earnings, i32 roles) noexcept nogil:
+    cdef i32 edge, r, own = labels[node]
+    cdef i64 other
+    cdef double weight
+    for edge in range(rows.indptr[node], rows.indptr[node + 1]):
+        other = rows.indices[edge]
+        weight = ((labels[other] ^ own) < roles) & (other != node)
+        if rows.weights != NULL:
+            weight *= rows.weights[edge]
+        for r in range(roles):
+            earnings[other * roles + r] += weight * change[r]
 
 
 cdef int sweep_roles(Roles self, double* earnings, double temperature) except -1 nogil:
@@ -139,7 +152,6 @@ cdef int sweep_roles(Roles self, double* earnings, double temperature) except -1
             self.labels[node] = old ^ 1
             add_to_field(self, old, mass, -1)
             add_to_field(self, old ^ 1, mass, 1)
-            tell_neighbours(self, earnings, node, role, -1)
-            tell_neighbours(self, earnings, node, role ^ 1, 1)
+            tell_neighbours(self, earnings, node, role ^ 1, True)
             spend(&self.unchecked, degree(&self.sides[0], node))
     return spend(&self.unchecked, work)

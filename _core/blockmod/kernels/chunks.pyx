@@ -4,13 +4,14 @@ import numpy as np
 
 from libc.stdint cimport uint16_t
 
-from .common cimport i64, shuffle
+from .common cimport shuffle_locally
 from .interrupt cimport spend
 from .state cimport FREE
 
 cdef enum:
     LARGEST = 32
     N_PASSES = 2
+    MOST_VOTERS = 128
 
 
 cdef class Chunks:
@@ -25,13 +26,13 @@ cdef class Chunks:
             self.labels[node] = self.members[node] = node
             # A pinned node's chunk counts as full, so it stays alone.
             self.ends[node] = 1 if self.state.pins[node] == FREE else LARGEST
-        shuffle(random, &self.members[0], n)
+        shuffle_locally(random, &self.members[0], n)
         for _ in range(N_PASSES):
             for place in range(n):
                 if self.state.pins[self.members[place]] == FREE:
                     self.attach(self.members[place])
                 spend(&self.state.unchecked, 16)
-            self.state.work += 40 * <i64>n + 8 * self.state.indices.shape[0]
+            self.state.work += 5 * (self.state.indices.shape[0] + <Py_ssize_t>8 * n)
         for chunk in range(n):
             place = self.ends[chunk] if self.state.pins[chunk] == FREE else 1
             self.ends[chunk] = total
@@ -50,16 +51,21 @@ cdef class Chunks:
         cdef const uint16_t* groups = &self.state.labels[0]
         cdef i32 start = self.state.indptr[node * self.state.n_channels]
         cdef i32 stop = self.state.indptr[(node + 1) * self.state.n_channels]
-        cdef i32 entry, chunk, best = chunks[node], group = groups[node]
-        cdef i64 key, best_key = 0
-        sizes[best] -= 1
+        cdef i32 entry, slot, chunk, key, best = chunks[node], best_key = 0, n_voters = 0
+        cdef i32[MOST_VOTERS] voters
         for entry in range(start, stop):
-            chunk = chunks[neighbours[entry]]
-            votes[chunk] += (groups[neighbours[entry]] == group) & (sizes[chunk] < LARGEST)
-            key = <i64>votes[chunk] * (LARGEST + sizes[chunk])
+            voters[n_voters] = neighbours[entry]
+            n_voters += groups[neighbours[entry]] == groups[node]
+            if n_voters == MOST_VOTERS:
+                break
+        sizes[best] -= 1
+        for slot in range(n_voters):
+            chunk = voters[slot] = chunks[voters[slot]]
+            votes[chunk] += sizes[chunk] < LARGEST
+            key = votes[chunk] * (LARGEST + sizes[chunk])
             best = chunk if key > best_key else best
             best_key = max(key, best_key)
-        for entry in range(start, stop):
-            votes[chunks[neighbours[entry]]] = 0
+        for slot in range(n_voters):
+            votes[voters[slot]] = 0
         chunks[node] = best
         sizes[best] += 1

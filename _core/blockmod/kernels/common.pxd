@@ -52,3 +52,12 @@ cdef inline void shuffle(u64* state, i32* items, i32 count) noexcept nogil:
     for i in range(count - 1, 0, -1):
         j = random_below(state, i + 1)
         items[i], items[j] = items[j], items[i]
+
+
+cdef inline void shuffle_locally(u64* state, i32* items, i32 count) noexcept nogil:
+    """Shuffle within windows only, so that a large graph's rows are still read almost in order."""
+    # The order of a smaller graph's nodes can bias a search, and its rows are in cache anyway.
+    cdef i32 start = 0, window = count if count <= 65536 else 2048
+    while start < count:
+        shuffle(state, items + start, min(window, count - start))
+        start += window

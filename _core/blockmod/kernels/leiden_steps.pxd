@@ -7,7 +7,7 @@ Both matrices are symmetric. Masses add up, so a graph of communities has the sa
 from libc.math cimport fabs, log
 from libc.string cimport memcpy, memmove, memset
 
-from .common cimport i32, i64, prefetch, random_below, random_unit, shuffle, u8, u64
+from .common cimport i32, i64, prefetch, random_below, random_unit, shuffle_locally, u8, u64
 from .interrupt cimport spend
 from .tally cimport gather
 
@@ -114,7 +114,7 @@ cdef inline void choose_order(Work* w, const Graph* g) noexcept nogil:
     for node in range(g.n):
         w.order[count] = node
         count += not g.pinned[node]
-    shuffle(&random, w.order, count)
+    shuffle_locally(&random, w.order, count)
     w.n_free, w.random = count, random
 
 

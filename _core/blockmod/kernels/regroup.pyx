@@ -9,6 +9,7 @@ from libc.stdlib cimport qsort
 from .common cimport random_below, random_bits
 from .interrupt cimport spend
 from .moves cimport NONE, closest_group
+from .scratch cimport reserve
 from .screen cimport barred, cheapest
 from .state cimport FREE, BlockState
 
@@ -21,7 +22,7 @@ cdef class Regrouper(Mover):
         super().__init__(state, fewest)
         self.twins = np.empty(state.capacity, np.int32)
         self.queue = np.empty(state.n, np.int32)
-        self.merges = <Merge*>state.scratch(state.capacity * sizeof(Merge))
+        self.merges = <Merge*>reserve(state.buffers, state.capacity * sizeof(Merge))
 
     cdef i32 rank_merges(self) except -1 nogil:
         """List each group's best merge, cheapest first, and return how many of them gain."""

@@ -5,7 +5,7 @@ Starting here, and not from one group for each node, skips the slowest part of a
 
 import numpy as np
 
-from .common cimport i32, i64, shuffle, u64
+from .common cimport i32, i64, shuffle_locally, u64
 from .interrupt cimport spend
 from .tally cimport gather
 
@@ -42,7 +42,7 @@ cdef class Seeder:
             for node in range(self.n):
                 self.labels[node] = self.order[node] = node
                 self.volumes[node] = self.volume(node)
-            self.shuffle_order()
+            shuffle_locally(&self.random, &self.order[0], self.n)
             for _ in range(N_PASSES):
                 if two_hops:
                     self.relay()
@@ -62,13 +62,6 @@ cdef class Seeder:
 
     cdef inline i32 volume(self, i32 node) noexcept nogil:
         return 1 + self.indptr[(node + 1) * self.n_channels] - self.indptr[node * self.n_channels]
-
-    cdef void shuffle_order(self) noexcept nogil:
-        """Shuffle within windows only, so that the rows are still read almost in order."""
-        cdef i32 start = 0
-        while start < self.n:
-            shuffle(&self.random, &self.order[start], min(2048, self.n - start))
-            start += 2048
 
     cdef int relay(self) except -1 nogil:
         """Let each node pass on, in each channel, the commonest label among its neighbours."""

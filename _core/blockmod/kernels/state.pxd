@@ -46,7 +46,6 @@ cdef class BlockState:
     cdef Screen screen
     cdef list buffers
 
-    cdef void* scratch(self, Py_ssize_t n_bytes) except NULL
     cdef int rebuild(self, i32 n_slots) except -1 nogil
     cdef void drop_empty_groups(self) noexcept nogil
     cdef void refresh(self) noexcept nogil

@@ -15,6 +15,7 @@ from libc.string cimport memset
 
 from .curves cimport log_multisets
 from .interrupt cimport spend
+from .scratch cimport zeroed
 from .screen cimport LANES, add_row, barred, sum_rows
 from .tally cimport gather
 
@@ -44,20 +45,14 @@ cdef class BlockState:
         self.inner_costs = np.zeros(self.n_layers * width, np.float32)
 
         self.buffers = []
-        self.cargo.edges = <i32*>self.scratch(row_length * sizeof(i32))
-        self.cargo.touched = <i32*>self.scratch((row_length + 1) * sizeof(i32))
-        self.cargo.bins = <i32*>self.scratch((self.n_bins + 2) * sizeof(i32))
-        self.cargo.bin_sizes = <i32*>self.scratch((self.n_bins + 2) * sizeof(i32))
+        self.cargo.edges = <i32*>zeroed(self.buffers, row_length * sizeof(i32))
+        self.cargo.touched = <i32*>zeroed(self.buffers, (row_length + 1) * sizeof(i32))
+        self.cargo.bins = <i32*>zeroed(self.buffers, (self.n_bins + 2) * sizeof(i32))
+        self.cargo.bin_sizes = <i32*>zeroed(self.buffers, (self.n_bins + 2) * sizeof(i32))
         cdef Py_ssize_t most_rows = row_length + self.n_bins + MAX_LAYERS + 8
-        self.screen.rows = <const float**>self.scratch(most_rows * sizeof(float*))
-        self.screen.factors = <float*>self.scratch(most_rows * sizeof(float))
-        self.screen.costs = <float*>self.scratch(width * sizeof(float))
-
-    cdef void* scratch(self, Py_ssize_t n_bytes) except NULL:
-        """Zeroed memory that lives as long as the state."""
-        cdef u8[::1] memory = np.zeros(n_bytes, np.uint8)
-        self.buffers.append(memory.base)
-        return &memory[0]
+        self.screen.rows = <const float**>zeroed(self.buffers, most_rows * sizeof(float*))
+        self.screen.factors = <float*>zeroed(self.buffers, most_rows * sizeof(float))
+        self.screen.costs = <float*>zeroed(self.buffers, width * sizeof(float))
 
     def assign(self, labels, parents=None, prices=None, rents=None):
         """Start from labels 0..k-1. In a hierarchy, give each group's parent and its charges."""
