@@ -79,6 +79,18 @@ def test_the_likelihood_never_falls(network, k_out, k_in, accelerate):
     assert run.trace[-1] == pytest.approx(reached, abs=1e-6 * edges.total)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_steps_on_the_live_shares_alone_are_the_literal_steps(directed):
+    network, labels = generate.planted(120, 700, 24, mixing=0.05, directed=directed, seed=0)
+    edges, A = Edges(network), dense(network)
+    start = climb(edges, softened(edges, labels, labels, (24, 24)), 40, -1).point
+    assert (start.senders > 1e-8).sum(axis=1).mean() < 3
+    theta, omega, phi = parameters(edges, start)
+    for found in climb(edges, start, 9, -1, accelerate=False).trace:
+        assert found == pytest.approx(literal_likelihood(A, theta, omega, phi), abs=1e-6 * A.sum())
+        theta, omega, phi = literal_step(A, theta, omega, phi)
+
+
 def test_momentum_gets_further_than_three_times_the_plain_steps():
     network, labels = generate.planted(1000, 10000, 8, mixing=0.4, seed=1)
     edges = Edges(network)

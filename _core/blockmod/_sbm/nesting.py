@@ -11,7 +11,7 @@ from blockmod._types import Ints
 # The finest level starts with this many times the groups of a flat fit.
 FINER = 6
 SHRINK = 0.72
-N_ROUNDS = 4
+N_ROUNDS = 2
 
 
 class NestedSearch:

@@ -19,6 +19,8 @@ MOST_RESTARTS = 8
 MOST_SEED_GROUPS = 300
 # A fit that keeps this share of its seed groups may want more than it was given.
 CROWDED = 0.8
+# Setting a search up costs about this much, so a tiny graph may as well use as much again.
+LEAST_WORK = 300_000
 
 
 @dataclass(frozen=True)
@@ -99,8 +101,9 @@ def search_from(
     state.assign(labels, *(charges or ()))
     search = Search(state, k or 0, seed)
     search.descend(math.inf if k or charges else problem.plain_score + 1e-6)
-    if depth > 0.5:
-        search.refine(int(state.work * (depth - 1)))
+    spare_work = max(int(state.work * (depth - 1)), LEAST_WORK - state.work)
+    if depth > 0.5 or spare_work > 0:
+        search.refine(spare_work)
     if depth > 0.25:
         search.polish()
     return Found(state.score, *state.partition())

@@ -7,21 +7,23 @@ the size of the graph, which suits float32.
 
 import numpy as np
 
-from libc.math cimport fabsf, log
+from libc.math cimport fabs, fabsf, log
 from libc.string cimport memcpy, memset
 
 from .common cimport hot_void, i32, i64
+from .em_live cimport Links, Live, sweep_live
 from .em_tiles cimport (BATCH, DEAD_BITS, MAX_WIDTH, Tile, Tile4, Tile8, Tile16, add_folded,
-                        lane_sum, multiply, spread_edges, weigh_edges)
+                        lane_sum, leap, multiply, share_floor, spread_edges, weigh_edges)
 from .interrupt cimport spend
 
 cdef enum:
     WINDOW = 10  # iterations over which the gain is compared with the tolerance
+    SPARSE_WIDTH = 32  # from here on, it pays to skip dead shares
+    DENSE_START = 4
 
 MAX_GROUPS = MAX_WIDTH
 
-# No share or affinity falls below this: zeros would never recover, and denormals are slow.
-cdef double FLOOR = 1e-10
+cdef double FLOOR = share_floor()
 # A share near the floor takes hundreds of steps to grow back, so a leap adds up to this much.
 cdef double REVIVAL = 0.1
 
@@ -43,6 +45,7 @@ cdef class Side:
     cdef float[:, ::1] shares, plain, gradient
     cdef float[::1] floors
     cdef double[::1] strengths, totals
+    cdef Live live
     cdef i64 n, k
 
     def __init__(self, start, strengths, i64 width):
@@ -54,11 +57,7 @@ cdef class Side:
         self.shares, self.gradient = _aligned(n_rows, width), _aligned(n_rows, width)
         self.floors = np.where(np.arange(width) < self.k, FLOOR, 0).astype(np.float32)
         self.strengths, self.totals = strengths, np.zeros(width)
-
-
-cdef inline float leap(float new, float old, float more, float less) noexcept nogil:
-    """A bounded form of new * (new / old) ** momentum, given 1 + momentum and 1 - momentum."""
-    return new * (more * new + less * old) / (less * new + more * old + <float>1e-30)
+        self.live = Live(self.n, self.k, width) if width >= SPARSE_WIDTH else None
 
 
 cdef inline float rise(float growth) noexcept nogil:
@@ -151,8 +150,8 @@ cdef class Climb:
     cdef double[:, ::1] omega, plain_omega, flow
     cdef float[:, ::1] affinity, transposed, reach, gathered, batch_flow
     cdef double total
-    cdef bint directed
-    cdef i64 width, unchecked
+    cdef bint directed, is_sparse
+    cdef i64 width, unchecked, countdown, spell, n_live
 
     def __init__(self, indptr, sources, targets, weights, omega, senders, receivers):
         """Each side is (shares, strengths); `receivers` is None for an undirected graph."""
@@ -168,6 +167,7 @@ cdef class Climb:
         self.affinity, self.transposed = _aligned(width, width), _aligned(width, width)
         self.reach, self.gathered = _aligned(BATCH, width), _aligned(BATCH, width)
         self.batch_flow = _aligned(width, width)
+        self.countdown = DENSE_START
 
     def run(self, i64 max_iter, double tol, bint accelerate):
         """Return the mean of ln(a_i B b_j) at the start and after each iteration, and whether
@@ -177,11 +177,11 @@ cdef class Climb:
         cdef double value, momentum = 0
         cdef double[::1] trace = np.empty(min(max_iter, 1023) + 1)
         with nogil:
-            trace[0] = self.iterate(False, 0)
+            trace[0] = self.iterate(False, 0, False)
             while not is_last:
                 is_last = converged or done + 1 == max_iter
                 momentum = streak / (streak + 3.0) if accelerate and not is_last else 0
-                value = self.iterate(advance, momentum)
+                value = self.iterate(advance, momentum, is_last)
                 # A leap that loses is dropped for the plain step under it, which cannot lose.
                 advance = momentum == 0 or value >= trace[done]
                 streak = streak + 1 if advance else 0
@@ -201,19 +201,78 @@ cdef class Climb:
             np.asarray(side.shares)[:side.n, :side.k] for side in (self.senders, self.receivers)
         ]
 
-    cdef double iterate(self, bint advance, double momentum) except? -1 nogil:
+    cdef double iterate(self, bint advance, double momentum, bint is_last) except? -1 nogil:
+        """Move to the next point, and evaluate it."""
+        self.move(self.senders, advance, <float>momentum)
+        if self.directed:
+            self.move(self.receivers, advance, <float>momentum)
+        if advance:
+            self.step_omega(momentum)
+        else:
+            memcpy(&self.omega[0, 0], &self.plain_omega[0, 0],
+                   self.senders.k * self.receivers.k * 8)
+        cdef double mass = self.set_affinity()
+        if self.width >= SPARSE_WIDTH:
+            self.choose_form(is_last)
+        return self.sweep() * (1 if self.directed else 2) / self.total - log(mass)
+
+    cdef void choose_form(self, bint is_last) noexcept nogil:
+        """Alternate spells on the live shares with a dense step, in which dead ones may revive."""
+        cdef i64 n_before = self.n_live
+        cdef bint is_steady
+        self.countdown -= 1
+        if self.is_sparse and (is_last or self.countdown == 0):
+            put_back(self.senders)
+            if self.directed:
+                put_back(self.receivers)
+            self.is_sparse = False
+        elif self.countdown < 0 and not is_last:
+            self.n_live = 0
+            self.is_sparse = collect(self.senders, &self.n_live) and (
+                not self.directed or collect(self.receivers, &self.n_live)
+            )
+            is_steady = self.is_sparse and 100 * fabs(self.n_live - n_before) < n_before
+            self.spell = min(2 * self.spell, 4 * WINDOW) if is_steady else WINDOW - 1
+            self.countdown = self.spell
+
+    cdef int move(self, Side side, bint advance, float momentum) except -1 nogil:
+        if self.is_sparse:
+            side.live.move(&side.strengths[0], &side.totals[0], advance, momentum)
+            return 0
         if self.width == 4:
-            return iterate(self, <Tile4*>&self.senders.shares[0, 0], advance, momentum)
+            return move_side(side, <Tile4*>&side.shares[0, 0], advance, momentum)
         if self.width == 8:
-            return iterate(self, <Tile8*>&self.senders.shares[0, 0], advance, momentum)
-        return iterate(self, <Tile16*>&self.senders.shares[0, 0], advance, momentum)
+            return move_side(side, <Tile8*>&side.shares[0, 0], advance, momentum)
+        return move_side(side, <Tile16*>&side.shares[0, 0], advance, momentum)
+
+    cdef double sweep(self) except? -1 nogil:
+        """The fused E and M pass: fill in the gradients, and return the sum of w ln(a_i B b_j)."""
+        cdef double[BATCH] log_terms
+        cdef double log_sum = 0
+        cdef i64 lane
+        memset(log_terms, 0, sizeof(log_terms))
+        memset(&self.flow[0, 0], 0, self.width * self.width * 8)
+        if self.is_sparse:
+            sweep_live(self.senders.live, self.receivers.live,
+                       Links(&self.indptr[0], &self.targets[0], &self.weights[0]),
+                       &self.affinity[0, 0], &self.flow[0, 0], log_terms, &self.unchecked)
+        elif self.width == 4:
+            sweep_dense(self, <Tile4*>&self.senders.shares[0, 0], log_terms)
+        elif self.width == 8:
+            sweep_dense(self, <Tile8*>&self.senders.shares[0, 0], log_terms)
+        else:
+            sweep_dense(self, <Tile16*>&self.senders.shares[0, 0], log_terms)
+        for lane in range(BATCH):
+            log_sum += log_terms[lane]
+        return log_sum
 
     cdef void step_omega(self, double momentum) noexcept nogil:
         cdef i64 r, s
-        cdef double new, old, flow
+        cdef double new, old, flow, half = 1 if self.is_sparse else 0.5
         for r in range(self.senders.k):
             for s in range(self.receivers.k):
-                flow = self.flow[r, s] if self.directed else (self.flow[r, s] + self.flow[s, r]) / 2
+                flow = self.flow[r, s]
+                flow = flow if self.directed else (flow + self.flow[s, r]) * half
                 new, old = self.affinity[r, s] * flow / self.total + 1e-100, self.plain_omega[r, s]
                 self.plain_omega[r, s] = new
                 self.omega[r, s] = new * (((1 + momentum) * new + (1 - momentum) * old)
@@ -233,34 +292,24 @@ cdef class Climb:
         return mass
 
 
-cdef double iterate(Climb climb, Tile* shares, bint advance, double momentum) except? -1 nogil:
-    """Move to the next point, and evaluate it."""
-    move_side(climb.senders, shares, advance, <float>momentum)
-    if climb.directed:
-        move_side(climb.receivers, <Tile*>&climb.receivers.shares[0, 0], advance, <float>momentum)
-    if advance:
-        climb.step_omega(momentum)
-    else:
-        memcpy(&climb.omega[0, 0], &climb.plain_omega[0, 0],
-               climb.senders.k * climb.receivers.k * 8)
-    cdef double mass = climb.set_affinity()
-    return sweep(climb, shares) * (1 if climb.directed else 2) / climb.total - log(mass)
+cdef inline bint collect(Side side, i64* n_live) noexcept nogil:
+    return side.live.collect(&side.shares[0, 0], &side.plain[0, 0], n_live)
 
 
-cdef double sweep(Climb climb, Tile* shares) except? -1 nogil:
-    """The fused E and M pass: fill in the gradients, and return the sum of w ln(a_i B b_j)."""
+cdef inline void put_back(Side side) noexcept nogil:
+    """The dense gradient is still zero from the last dense move."""
+    side.live.put_back(&side.shares[0, 0], &side.plain[0, 0])
+
+
+cdef int sweep_dense(Climb climb, Tile* shares, double* log_terms) except -1 nogil:
     cdef i64 width = climb.width, tiles = width * 4 // sizeof(Tile)
     cdef i64 k_out = climb.senders.k, k_in = climb.receivers.k, n = climb.senders.n
     cdef i64 first = 0, n_rows, edge, stop, count
     cdef float ratios[BATCH]
-    cdef double log_terms[BATCH]
-    cdef double log_sum = 0
     cdef Tile* reach = <Tile*>&climb.reach[0, 0]
     cdef Tile* gathered = <Tile*>&climb.gathered[0, 0]
     cdef Tile* target_shares = <Tile*>&climb.receivers.shares[0, 0]
     cdef Tile* gradient
-    memset(log_terms, 0, sizeof(log_terms))
-    memset(&climb.flow[0, 0], 0, width * width * 8)
     while first < n:
         n_rows = min(<i64>BATCH, climb.senders.shares.shape[0] - first)
         gradient = <Tile*>&climb.senders.gradient[first, 0]
@@ -286,6 +335,4 @@ cdef double sweep(Climb climb, Tile* shares) except? -1 nogil:
         shares += n_rows * tiles
         first += n_rows
         spend(&climb.unchecked, n_rows * tiles * width)
-    for edge in range(BATCH):
-        log_sum += log_terms[edge]
-    return log_sum
+    return 0

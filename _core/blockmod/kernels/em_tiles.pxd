@@ -30,6 +30,16 @@ cdef union FloatBits:
     i32 bits
 
 
+cdef inline double share_floor() noexcept nogil:
+    """No share or affinity falls below this: zeros would never recover, and denormals are slow."""
+    return 1e-10
+
+
+cdef inline float leap(float new, float old, float more, float less) noexcept nogil:
+    """A bounded form of new * (new / old) ** momentum, given 1 + momentum and 1 - momentum."""
+    return new * (more * new + less * old) / (less * new + more * old + <float>1e-30)
+
+
 cdef inline void add_scaled(Tile* total, float factor, const Tile* term) noexcept nogil:
     cdef Tile before = total[0], amount = term[0]
     cdef size_t lane
@@ -112,6 +122,13 @@ cdef inline double logarithm(float value) noexcept nogil:
     return ((shifted >> 23) - 127) * 0.6931471805599453 + z * series
 
 
+cdef inline void add_logs(double* log_terms, const float* weights, const float* rates,
+                          i64 count) noexcept nogil:
+    cdef i64 edge
+    for edge in range(count):
+        log_terms[edge] += weights[edge] * logarithm(rates[edge])
+
+
 cdef inline hot_void weigh_edges(float* ratios, double* log_terms, i64 count, const i32* sources,
                                  const i32* targets, const float* weights, const Tile* reach,
                                  i64 first_row, const Tile* shares, i64 tiles) noexcept nogil:
@@ -140,8 +157,7 @@ cdef inline hot_void weigh_edges(float* ratios, double* log_terms, i64 count, co
     for edge in range(count):
         rates[edge] = lane_sum(&sums[edge])
         ratios[edge] = weights[edge] / rates[edge]
-    for edge in range(count):
-        log_terms[edge] += weights[edge] * logarithm(rates[edge])
+    add_logs(log_terms, weights, rates, count)
 
 
 cdef inline hot_void spread_edges(const float* ratios, i64 count, const i32* sources,
