@@ -122,7 +122,7 @@ cdef class Search(Regrouper):
             elif 2 * n_gains > k:
                 self.merge_to(<i32>(STRIDE * k), n_gains, 0.5)
             elif n_gains:
-                self.merge(max(1, 9 * n_gains // 10, k // 12), 1)
+                self.merge(n_gains, 1)
             elif losses < patience:
                 losses += 1
                 self.merge(max(1, losses * losses * k // 12), 1)
