@@ -223,7 +223,20 @@ def _read_flow(
         if not _direction_matters(table, one_way):
             return None
     kind, order = _flow_order(flow)
-    return {kind: 1.0}, order
+    return _beside_flow(arcs, kind, flow.any(axis=0) | flow.any(axis=1)), order
+
+
+def _beside_flow(arcs: Contrast, kind: str, flowing: Bools) -> dict[str, float]:
+    """Share the evidence, by weight of arcs, with dense blocks among groups outside the flow."""
+    apart = (arcs.observed * (arcs.signs > 0))[np.ix_(~flowing, ~flowing)]
+    within = arcs.observed[np.ix_(flowing, flowing)].sum()
+    return _shares(
+        {
+            kind: within,
+            "communities": apart.trace(),
+            "bipartite": (apart - np.diag(apart.diagonal())).sum(),
+        }
+    )
 
 
 def _direction_matters(arcs: Contrast, one_way: Bools) -> bool:

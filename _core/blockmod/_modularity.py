@@ -33,13 +33,13 @@ def score(blocks: BlockSummary, pattern: Motif | Floats) -> float:
 def newman_modularity(blocks: BlockSummary) -> float:
     """The excess inside the groups, over the total weight."""
     expected = blocks.resolution * np.vdot(blocks.senders, blocks.receivers)
-    return float((_inside(blocks) - expected) / blocks.total)
+    return float((weight_inside(blocks) - expected) / blocks.total)
 
 
 def potts_quality(blocks: BlockSummary) -> float:
     """The constant Potts model's score, less its constant, over the total weight."""
     expected = float(blocks.resolution) * int(blocks.sizes @ (blocks.sizes - 1))
-    return float((_inside(blocks) - expected) / blocks.total)
+    return float((weight_inside(blocks) - expected) / blocks.total)
 
 
 def coverage_and_performance(blocks: BlockSummary) -> tuple[float, float]:
@@ -47,12 +47,12 @@ def coverage_and_performance(blocks: BlockSummary) -> tuple[float, float]:
 
     The summary must be of an unweighted graph.
     """
-    n, inside = int(blocks.sizes.sum()), _inside(blocks)
+    n, inside = int(blocks.sizes.sum()), weight_inside(blocks)
     unlinked_between = n * n - int(blocks.sizes @ blocks.sizes) - (blocks.total - inside)
     return inside / blocks.total, (inside + unlinked_between) / max(n * (n - 1), 1)
 
 
-def _inside(blocks: BlockSummary) -> float:
+def weight_inside(blocks: BlockSummary) -> float:
     assert blocks.sparse.weights is not None
     return float(blocks.sparse.weights[blocks.sparse.rows() == blocks.sparse.indices].sum())
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from blockmod._groups import largest_first, size_order
+from blockmod._groups import largest_first
 from blockmod._kinds import read_kind
 from blockmod._nested.cores import split_cores
 from blockmod._network import Network
@@ -17,7 +17,8 @@ from blockmod._sbm.optimise import Budget, best_labels
 from blockmod._sbm.problem import pose
 from blockmod._sbm.score import flat_length
 from blockmod._types import Ints
-from blockmod._verdict.reading import CORES, NESTED, Finding, describe, sharp_reading
+from blockmod._verdict.finer import finer_communities
+from blockmod._verdict.reading import CORES, NESTED, Finding, cut_at_degree, describe, sharp_reading
 from blockmod._verdict.roles import roles_of
 from blockmod._verdict.sampling import Sampler
 from blockmod._verdict.searches import (
@@ -29,9 +30,7 @@ from blockmod._verdict.searches import (
     WEIGHTED,
     Searches,
 )
-from blockmod._verdict.units import (
-    blocks_of,
-)
+from blockmod._verdict.units import blocks_of, with_lone_nodes_placed
 
 # Block models find groups in some null samples too. The graph's must save this many times more.
 CLEAR_SAVING = 1.25
@@ -42,10 +41,23 @@ DENSITY_SAMPLES, DENSITY_LEVEL = 99, 0.01
 def name_beyond_degrees(
     model: NullModel, searches: Searches, passed: list[str], sampler: Sampler
 ) -> Finding:
-    """Describe a graph that has beaten its null in the `passed` searches, which come best first.
+    """Describe a graph that has beaten its null in the `passed` searches, which come best first."""
+    finding = _first_finding(model, searches, passed, sampler)
+    if finding.kind != COMMUNITIES or finding.in_weights:
+        return finding
+    links = searches.view(model.network, False)
+    labels = finer_communities(links, finding.labels, searches.effort, sampler)
+    if labels.max() == finding.labels.max():
+        return finding
+    return finding._replace(labels=labels, roles=("",) * (labels.max() + 1), search=COMMUNITIES)
 
-    A block model can show any type and chooses its own number of groups, so it has the first
-    word. A graph too small or sparse to pay for one takes the pattern that stood highest.
+
+def _first_finding(
+    model: NullModel, searches: Searches, passed: list[str], sampler: Sampler
+) -> Finding:
+    """A block model can show any type and chooses its own number of groups, so it goes first.
+
+    A graph too small or sparse to pay for one takes the pattern that stood highest.
     """
     is_weighted = [name.startswith(WEIGHTED) for name in passed]
     for weighted in dict.fromkeys([all(is_weighted), is_weighted[0]]):
@@ -104,10 +116,7 @@ def name_by_cut(network: Network) -> Finding:
     cores = split_cores(network)
     if cores is None:
         return nothing(network)
-    kind = NESTED if network.two_mode else CORES
-    roles = ("generalists", "specialists") if network.two_mode else ("core", "periphery")
-    by_size = tuple(roles[label % 2] for label in size_order(cores))
-    return Finding(largest_first(cores), kind, "none", kind, by_size, {kind: 1.0})
+    return cut_at_degree(cores, NESTED if network.two_mode else CORES, "none")
 
 
 def nothing(network: Network) -> Finding:
@@ -166,9 +175,7 @@ def _fit_pattern(network: Network, name: str, effort: float, sampler: Sampler) -
         if k == 1:
             k = min(network.n_nodes, MAX_GROUPS if name == COMMUNITIES else 3)
     labels = solve(question._replace(k=k), network, sampler.seed(), COLD, *workers).labels
-    # A node without links is no group of its own.
-    is_linked = network.outgoing.degrees() + network.incoming.degrees() > 0
-    return largest_first(np.where(is_linked, labels, np.bincount(labels[is_linked]).argmax()))
+    return with_lone_nodes_placed(network, labels)
 
 
 def _hides_nestedness(network: Network, modules: Ints) -> bool:

@@ -17,9 +17,13 @@ from blockmod._types import Ints
 from blockmod._verdict.roles import roles_of
 from blockmod._verdict.searches import BIPARTITE, COMMUNITIES
 from blockmod._verdict.units import (
+    AVOIDANCE,
+    LEANING,
     blocks_of,
+    cohesion,
     core_periphery_pairs,
     senders_apart,
+    staircase,
     whole_communities,
     whole_sides,
 )
@@ -27,9 +31,13 @@ from blockmod._verdict.units import (
 CORES, NESTED = "core_periphery", "nested"
 # Once a test has shown structure, its blocks may be read as if they had this many times the edges.
 SHARPENING = 9
-# Hubs run out of other hubs to link to, and turn to the rest. That alone makes no structure: a
-# periphery gives this share of its links to cores, and generalists are this share of the nodes.
-LEANING, FEW_HUBS = 0.65, 0.05
+# Hubs run out of other hubs to link to, and turn to the rest. That alone makes no structure, so
+# generalists are at least this share of the nodes.
+FEW_HUBS = 0.05
+# Modules with less modularity than this give way to a staircase.
+FAINT_MODULES = 0.25
+# Where the two sides are a finding themselves, their specialists must avoid each other more.
+STRONG_AVOIDANCE = 3.0
 
 
 class Finding(NamedTuple):
@@ -60,7 +68,7 @@ def describe(network: Network, labels: Ints, kind: str | None = None) -> Finding
     if network.two_mode:
         if found.kind != COMMUNITIES:
             return found
-        return _plainly(found, COMMUNITIES, whole_communities(network, labels))
+        return _as_modules(network, found)
     if found.kind in (COMMUNITIES, CORES, "mixed", BIPARTITE):
         units = whole_communities(network, labels)
         if pairs := _as_pairs(network, units):
@@ -104,6 +112,25 @@ def _as_pairs(network: Network, units: Ints) -> Finding | None:
     return Finding(largest_first(groups), CORES, CORES, CORES, roles, {CORES: 1.0})
 
 
+def _as_modules(network: Network, found: Finding) -> Finding:
+    assert network.modes is not None
+    modules = whole_communities(network, found.labels)
+    inside, expected = cohesion(blocks_of(network, modules))
+    # Stray links in a staircase depart from the degrees, and a search reads that as modules.
+    if inside - expected < FAINT_MODULES and not network.weighted:
+        steps = staircase(network, network.modes.astype(np.int32), AVOIDANCE)
+        if steps is not None:
+            return cut_at_degree(steps, NESTED, COMMUNITIES)
+    return _plainly(found, COMMUNITIES, modules)
+
+
+def cut_at_degree(labels: Ints, kind: str, kind_by_degrees: str) -> Finding:
+    """The finding for groups in which an odd label marks the nodes of low degree."""
+    roles = ("generalists", "specialists") if kind == NESTED else ("core", "periphery")
+    by_size = tuple(roles[label % 2] for label in size_order(labels))
+    return Finding(largest_first(labels), kind, kind_by_degrees, kind, by_size, {kind: 1.0})
+
+
 def _as_sides(network: Network, found: Finding) -> Finding:
     labels = whole_sides(network, found.labels)
     blocks = blocks_of(network, labels)
@@ -111,4 +138,7 @@ def _as_sides(network: Network, found: Finding) -> Finding:
     # The degrees predict even more of a dense core than it has, so its pair looks two-sided.
     if dense.kind == CORES:
         return Finding(labels, CORES, BIPARTITE, CORES, roles_of(blocks, dense), dense.shares)
+    steps = staircase(network, labels, STRONG_AVOIDANCE) if blocks.k == 2 else None
+    if steps is not None and (steps % 2 == 0).mean() >= FEW_HUBS:
+        return cut_at_degree(steps, NESTED, NESTED)
     return _plainly(found, BIPARTITE, labels)._replace(kind_by_density=dense.kind)

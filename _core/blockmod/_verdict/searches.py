@@ -14,7 +14,8 @@ from blockmod._pattern.matrix import PASSES, TEMPERATURE
 from blockmod._pattern.problem import pose
 from blockmod._pattern.question import Question, ask
 from blockmod._pattern.solve import solve
-from blockmod._types import Floats, Ints
+from blockmod._types import Floats
+from blockmod._verdict.units import total_degrees
 from blockmod._verdict.weights import by_rank
 
 COMMUNITIES, BIPARTITE, FLOW = "communities", "bipartite", "flow"
@@ -94,7 +95,7 @@ class Searches:
 def periphery_score(network: Network) -> float:
     """How far nodes of low degree avoid each other: minus the covariance of linked log degrees."""
     sources, targets = network.outgoing.rows(), network.outgoing.indices
-    logs = np.log(np.maximum(_total_degrees(network), 1))
+    logs = np.log(np.maximum(total_degrees(network), 1))
     first, second = logs[sources], logs[targets]
     return float(first.mean() * second.mean() - (first * second).mean())
 
@@ -102,12 +103,8 @@ def periphery_score(network: Network) -> float:
 def _descent_score(network: Network) -> float:
     """The net share of the arcs that run from nodes that mostly send to nodes that send less."""
     rows = network.outgoing
-    heights = rows.degrees() / np.maximum(_total_degrees(network), 1)
+    heights = rows.degrees() / np.maximum(total_degrees(network), 1)
     return float(np.sign(heights[rows.rows()] - heights[rows.indices]).mean())
-
-
-def _total_degrees(network: Network) -> Ints:
-    return network.outgoing.degrees() + network.incoming.degrees()
 
 
 DEGREE_SCORES = {PERIPHERY: periphery_score, DESCENT: _descent_score}

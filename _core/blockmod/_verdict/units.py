@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from blockmod._contrast import ratio, split_score
+from blockmod._contrast import NOISE, ratio, split_score
 from blockmod._groups import largest_first
+from blockmod._modularity import weight_inside
 from blockmod._network import Network
 from blockmod._pattern.question import ask
 from blockmod._pattern.solve import solve
@@ -18,15 +19,35 @@ KEPT_BY_SIDES = 0.75
 TWO_LEVELS = 0.75
 # A periphery keeps to itself this many times less than the degrees in its unit predict, and by
 # this many standard errors.
-AVOIDANCE = 2.5
+AVOIDANCE = 1.6
 LEAST_SCORE = 2.0
 # Core-periphery pairs name the graph if they hold this share of the links inside units.
 PAIRED_SHARE = 0.5
+# A periphery gives this share of its links to cores.
+LEANING = 0.65
+# Generalists link to each other at least this share as densely as to specialists.
+FULL_CORES = 0.6
 CUT_STEPS = 8
 
 
 def blocks_of(network: Network, labels: Ints) -> BlockSummary:
     return summarise(network, labels, int(labels.max()) + 1)
+
+
+def cohesion(blocks: BlockSummary) -> tuple[float, float]:
+    """The share of the links that lie within groups, and the share that the degrees predict."""
+    expected = float((blocks.senders * blocks.receivers).sum())
+    return weight_inside(blocks) / blocks.total, expected / blocks.total
+
+
+def with_lone_nodes_placed(network: Network, labels: Ints) -> Ints:
+    """A node without links is no group of its own, so it joins the largest."""
+    is_linked = total_degrees(network) > 0
+    return largest_first(np.where(is_linked, labels, np.bincount(labels[is_linked]).argmax()))
+
+
+def total_degrees(network: Network) -> Ints:
+    return network.outgoing.degrees() + network.incoming.degrees()
 
 
 def whole_communities(network: Network, labels: Ints) -> Ints:
@@ -93,6 +114,28 @@ def core_periphery_pairs(network: Network, units: Ints) -> tuple[Ints, Bools] | 
     if is_pair.sum() < 2 or links[is_pair].sum() < PAIRED_SHARE * links.sum():
         return None
     return 2 * units + (is_low & is_pair[units]), is_pair
+
+
+def staircase(network: Network, sides: Ints, avoidance: float) -> Ints | None:
+    """Cut two sides at a degree, if their specialists avoid each other and keep to generalists.
+
+    Return 2 * side + 1 for a specialist and 2 * side otherwise. A degree-corrected model absorbs
+    most of a staircase into its degrees.
+    """
+    labels = 2 * sides + _two_levels(total_degrees(network).astype(float), sides)[0]
+    blocks = summarise(network, labels.astype(np.int32), 4)
+    if blocks.sizes.min() <= 2:
+        return None
+    links = (blocks.observed + blocks.observed.T * network.directed)[:2, 2:]
+    density = links / np.outer(blocks.sizes[:2], blocks.sizes[2:])
+    (cores, first), (second, outer) = links
+    is_nested = (
+        density[0, 0] > FULL_CORES * max(density[0, 1], density[1, 0])
+        and first * second > avoidance * cores * outer
+        and min(first, second) * (1 - LEANING) > outer * LEANING
+        and split_score(outer, outer + second, first, first + cores) > NOISE
+    )
+    return labels if is_nested else None
 
 
 def senders_apart(network: Network, labels: Ints) -> Ints:

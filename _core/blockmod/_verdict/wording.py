@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from blockmod._baselines import baseline
-from blockmod._contrast import LEAST_RATIO
+from blockmod._contrast import LEAST_RATIO, MAX_READ_GROUPS
 from blockmod._report import count_of
 from blockmod._verdict.naming import DENSITY_LEVEL
 from blockmod._verdict.sampling import format_p
+from blockmod._verdict.units import cohesion
 
 if TYPE_CHECKING:
     from blockmod._verdict.structure import Structure
@@ -52,10 +53,10 @@ def _headline(verdict: "Structure") -> str:
         meaning = _inside(verdict)
     elif verdict.in_weights:
         meaning = f"counting links by their weight, {meaning}"
-    if not verdict.beyond_degrees:
+    if not verdict.beyond_degrees or _is_stray(verdict):
         return f"By density, this network of {size} has {found}: {meaning}."
     text = f"This network of {size} has {found}, beyond what its degrees explain: {meaning}."
-    inside, expected = _cohesion(verdict)
+    inside, expected = cohesion(verdict._evidence)
     if kind == "mixed" and verdict.shares:
         ranked = sorted(verdict.shares.items(), key=lambda item: -item[1])
         parts = [f"{share:.0%} for {NAMES[name]}" for name, share in ranked if share >= 0.05]
@@ -65,14 +66,13 @@ def _headline(verdict: "Structure") -> str:
     return text
 
 
-def _cohesion(verdict: "Structure") -> tuple[float, float]:
-    """The share of the links that lie within groups, and the share that the degrees predict."""
-    blocks = verdict._evidence
-    return blocks.observed.trace() / blocks.total, blocks.expected.trace() / blocks.total
+def _is_stray(verdict: "Structure") -> bool:
+    """Whether a nested table departs from its degrees in some other way than by being nested."""
+    return (verdict.kind, verdict.kind_by_degrees) == ("nested", "communities")
 
 
 def _inside(verdict: "Structure") -> str:
-    inside, expected = _cohesion(verdict)
+    inside, expected = cohesion(verdict._evidence)
     return f"{_portion(verdict, inside)} within groups, where the degrees predict {expected:.0%}"
 
 
@@ -112,6 +112,11 @@ def _test(verdict: "Structure") -> str:
 
 
 def _other_reading(verdict: "Structure") -> str:
+    if _is_stray(verdict):
+        return (
+            "What goes beyond the degrees is a trace of modules, as stray links in a nested table "
+            "leave. `nestedness` tests whether it is more nested than its degrees explain."
+        )
     if verdict.kind_by_degrees not in (verdict.kind, "none"):
         text = f"Against the degrees, the same groups read as {NAMES[verdict.kind_by_degrees]}."
         return f"{text} {_why_they_differ(verdict)}"
@@ -130,12 +135,15 @@ def _other_reading(verdict: "Structure") -> str:
 def _why_they_differ(verdict: "Structure") -> str:
     """Quote the block that looks densest for its size, yet is no more than its degrees predict."""
     blocks = verdict._evidence
+    in_general = "The readings differ because some groups have far higher degrees than others."
+    if blocks.k > MAX_READ_GROUPS:
+        return in_general
     senders, receivers = baseline(blocks, "density")
     even = senders.T @ receivers
     surplus = (blocks.observed - even) * (blocks.observed < LEAST_RATIO * blocks.expected)
     source, target = np.unravel_index(surplus.argmax(), surplus.shape)
     if surplus[source, target] <= 0:
-        return "The readings differ because some groups have far higher degrees than others."
+        return in_general
     where = f"inside group {source}" if source == target else f"from group {source} to {target}"
     observed, by_size, by_degrees = (
         table[source, target] / blocks.total for table in (blocks.observed, even, blocks.expected)
