@@ -18,7 +18,8 @@ import igraph_blockmod
 import nx_blockmod
 from blockmod import generate
 from blockmod._mixed.choice import distinct_groups
-from blockmod._mixed.climb import Edges
+from blockmod._mixed.climb import Edges, Point, Run
+from blockmod._mixed.score import hard_score, score
 from blockmod._mixed.shares import standard_form
 from blockmod._mixed.starts import softened
 from support import (
@@ -109,6 +110,49 @@ def test_noise_has_one_group(G):
     model = nx_blockmod.fit_mixed(G, seed=0)
     assert (model.k, model.kind, min(model.scores, key=model.scores.get)) == (1, "none", 1)
     assert "K=2" in repr(model)
+
+
+def test_a_sparse_graph_with_hubs_has_one_group():
+    assert nx_blockmod.fit_mixed(nx.barabasi_albert_graph(300, 2, seed=0), seed=0).k == 1
+
+
+@pytest.mark.parametrize(("size", "p", "k"), [(80, 0.22, 3), (130, 0.14, 4)])
+@pytest.mark.parametrize("given_k", [False, True])
+def test_a_chain_without_noise_is_a_hierarchy(size, p, k, given_k):
+    network = generate.sbm([size] * k, p * np.eye(k, k=1), directed=True, seed=0)
+    model = blockmod.fit_mixed(network, k=k if given_k else None, seed=0)
+    assert (model.kind, model.blocks.sizes.tolist()) == ("hierarchy", [size] * k)
+
+
+def test_small_groups_are_not_traded_for_noise_in_a_large_one():
+    network = generate.sbm([500, 25, 25], np.diag([0.028, 0.56, 0.56]) + 0.001, seed=0)
+    assert blockmod.fit_mixed(network, seed=0).blocks.sizes.tolist() == [500, 25, 25]
+
+
+def test_declared_modes_are_described_as_bipartite():
+    G = nx.davis_southern_women_graph()
+    assert [nx_blockmod.fit_mixed(G, k=k, seed=0).kind for k in (1, 2)] == ["none", "bipartite"]
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_hard_score_is_that_of_whole_shares(directed):
+    network, labels = generate.planted(40, 200, 3, directed=directed, seed=0)
+    A, shares = dense(network), np.eye(3)[labels]
+    omega = shares.T @ A @ shares / A.sum()
+    theta, phi = (shares * A.sum(axis)[:, None] for axis in (1, 0))
+    P = theta / theta.sum(axis=0) @ omega @ (phi / phi.sum(axis=0)).T
+    run = Run(Point(omega, shares, shares), np.array([A[A > 0] @ np.log(P[A > 0])]), True)
+    assert hard_score(Edges(network), labels) == pytest.approx(score(Edges(network), run))
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+@pytest.mark.parametrize(("contrast", "noise", "k"), [(0.5, 0.1, 3), (4, 2, 3), (0, 2, 1)])
+def test_blocks_that_show_only_in_the_weights(kind, contrast, noise, k):
+    G, rng = nx.complete_graph(45, kind), np.random.default_rng(0)
+    for u, v, data in G.edges(data=True):
+        data["weight"] = 1 + contrast * (u % 3 == v % 3) + noise * rng.random()
+    groups = nx_blockmod.fit_mixed(G, seed=0).communities
+    assert sorted(map(sorted, groups)) == [list(range(first, 45, k)) for first in range(k)]
 
 
 def test_uneven_weights_alone_are_no_structure():

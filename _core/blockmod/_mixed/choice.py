@@ -12,11 +12,11 @@ from functools import partial
 
 import numpy as np
 
-from blockmod._mixed.climb import Edges, Point, Run, centralities
+from blockmod._mixed.climb import Edges, Point, Run
+from blockmod._mixed.score import hard_score, score
 from blockmod._mixed.search import Search, most_groups
-from blockmod._mixed.starts import block_weights, hard_labels, softened
+from blockmod._mixed.starts import block_weights, coarsened, hard_labels, softened
 from blockmod._network import Network
-from blockmod._sbm.score import description_length
 from blockmod._seeds import kernel_seeds, seed_sequence
 from blockmod._types import Bools, Floats, Ints
 
@@ -30,31 +30,19 @@ NATS_AN_EDGE = 0.08
 # A hard fit also sets apart a few hubs that have run out of partners in their own group.
 LEAST_SIZE = 0.125  # of the mean
 BLEND_ITERATIONS = 40
+MAX_PRECISION = 100
+# Fewer groups start from the hard fit's, merged. That takes time in the cube of their number.
+MOST_MERGED = 128
 NULL_SAMPLES = 8
 NULL_DEVIATIONS = 3.0
 
 
-def score(edges: Edges, run: Run) -> float:
-    """Nats to describe the edges and the parameters, each parameter to a precision of 1 / m."""
-    omega, senders, receivers, _ = run.point
-    parameters = [omega, centralities(senders, edges.sent)]
-    if edges.directed:
-        parameters.append(centralities(receivers, edges.received))
-    m = edges.effective_count
-    cost = sum(float(np.log(values[values * m > 1] * m).sum()) for values in parameters)
-    return cost - m * float(run.trace[-1]) / edges.total
-
-
 def choose_groups(search: Search) -> tuple[Run, dict[int, float]]:
     """Return the fit with the best number of groups, and the score of each number tried."""
-    edges = search.edges
+    edges, search = search.edges, replace(search, frugal=True)
     scan = replace(search, tol=max(search.tol, SCAN_TOLERANCE), share=SCAN_SHARE)
     seed = kernel_seeds(search.root, 1)[0]
     labels = hard_labels(edges, None, "description_length", search.effort, seed)
-    modes = edges.network.modes
-    plain = np.zeros_like(labels) if modes is None else modes.astype(np.int32)
-    # A brief hard search can stop at groups that are worse than none, and those set no floor.
-    labels = min(plain, labels, key=partial(description_length, edges.unitless))
     limit, trivial = min(most_groups(edges.n), edges.n), 1 + edges.network.two_mode
     fewest = min(limit, max(trivial, distinct_groups(edges, labels)))
     walk = _Walk(scan, labels, range(fewest, limit + 1))
@@ -78,6 +66,7 @@ def distinct_groups(edges: Edges, labels: Ints) -> int:
     sizes = np.bincount(labels)
     blocks = block_weights(edges, labels, labels, (len(sizes), len(sizes)))
     blocks *= edges.effective_count / len(edges)
+    precision = _precision(edges, labels)
     sides = [blocks, blocks.T] if edges.directed else [blocks]
     # Half an edge in each block keeps a group with none in one direction from looking distinct.
     profiles = np.hstack([(side + 0.5) / (side + 0.5).sum(axis=1)[:, None] for side in sides])
@@ -86,9 +75,23 @@ def distinct_groups(edges: Edges, labels: Ints) -> int:
     lightest_first = np.argsort(counts.sum(axis=1), kind="stable")
     for group in lightest_first[kept[lightest_first]]:
         kept[group] = False
-        bar = max(NATS_A_NODE * sizes[group], NATS_AN_EDGE * counts[group].sum())
+        bar = max(NATS_A_NODE * sizes[group], NATS_AN_EDGE * counts[group].sum()) / precision
         kept[group] = not kept.any() or not _blends(counts[group], profiles, group, kept, bar)
     return int(kept.sum())
+
+
+def _precision(edges: Edges, labels: Ints) -> float:
+    """How many times less the weights scatter about their blocks' means than counts would.
+
+    It is near 1 in a sparse graph. In a full table of steady weights, a slight contrast is clear.
+    """
+    if edges.weights is None or edges.weights.min() == edges.weights.max():
+        return 1.0
+    sizes = np.bincount(labels).astype(float)
+    blocks = block_weights(edges, labels, labels, (len(sizes), len(sizes)))
+    pairs = np.outer(sizes, sizes) - np.diag(sizes)
+    explained = (blocks**2 / np.maximum(pairs, 1)).sum() / (1 if edges.directed else 2)
+    return 1 / max(1 - float(explained / np.square(edges.weights).sum()), 1 / MAX_PRECISION)
 
 
 def _blends(counts: Floats, profiles: Floats, group: int, others: Bools, bar: float) -> bool:
@@ -129,9 +132,15 @@ class _Walk:
         if k in self.scores or k not in self.allowed:
             return False
         edges = self.search.edges
-        start = softened(edges, self.labels, self.labels, (k, k)) if k == self.hard_k else None
+        start = None
+        if k == self.hard_k or k < self.hard_k <= MOST_MERGED:
+            labels = coarsened(edges, self.labels, k)
+            start = softened(edges, labels, labels, (k, k))
         run = self.search.fit((k, k), start)
         self.scores[k] = score(edges, run)
+        if k == self.hard_k == self.allowed[0]:
+            # EM spends a hierarchy's spare groups on noise, which must not make more look better.
+            self.scores[k] = min(self.scores[k], hard_score(edges, self.labels))
         if self.scores[k] < self.scores[self.best_k] or k == self.best_k:
             self.best_k, self.best_point = k, run.point
         return self.best_k == k
@@ -163,5 +172,6 @@ def _chance_gain(scan: Search, trivial: int, k: int, observed: float) -> float:
 
 def _gain(scan: Search, trivial: int, k: int, sample: Network, seed: int) -> float:
     scan = replace(scan, edges=Edges(sample), root=seed_sequence(seed))
-    few, many = (score(scan.edges, scan.fit((j, j))) for j in (trivial, k))
-    return few - many
+    # The graph's own k was the best of several, and noise gains most with one extra group.
+    few, *many = (score(scan.edges, scan.fit((j, j))) for j in sorted({trivial, trivial + 1, k}))
+    return few - min(many)

@@ -14,6 +14,7 @@ from blockmod.kernels.em import Climb
 
 # Lighter edges, relative to the mean, would vanish from float32 products.
 LIGHTEST = 1e-15
+LOPSIDED = 2.0  # times the variance that chance gives
 
 
 class Point(NamedTuple):
@@ -62,6 +63,14 @@ class Edges:
 
     def __len__(self) -> int:
         return len(self.sources)
+
+    @cached_property
+    def is_lopsided(self) -> bool:
+        """Whether nodes' in- and out-degrees differ by clearly more than chance."""
+        if not self.directed:
+            return False
+        out, into = (np.bincount(ends, minlength=self.n) for ends in (self.sources, self.targets))
+        return bool(((out - into) ** 2 / np.maximum(out + into, 1)).mean() > LOPSIDED)
 
     @cached_property
     def unitless(self) -> Network:

@@ -7,9 +7,10 @@ import numpy as np
 
 from blockmod._checks import effort_level, group_count, positive_number, whole_number
 from blockmod._docs import documented
-from blockmod._mixed.choice import choose_groups, score
+from blockmod._mixed.choice import choose_groups
 from blockmod._mixed.climb import Edges
 from blockmod._mixed.model import MixedModel
+from blockmod._mixed.score import score
 from blockmod._mixed.search import Search, most_groups
 from blockmod._mixed.shares import standard_form
 from blockmod._network import Network, require_network

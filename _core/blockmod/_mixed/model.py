@@ -99,7 +99,12 @@ class MixedModel(Grouping):
     def kind(self) -> str:
         from blockmod._kinds import structure_kind
 
-        return structure_kind(self.blocks)[0]
+        kind = structure_kind(self.blocks)[0]
+        # A test of structure takes declared modes for granted, but a description names them.
+        if kind == "none" and (modes := self.network.modes) is not None:
+            shared = np.intersect1d(self.labels[modes == 0], self.labels[modes == 1])
+            return kind if len(shared) else "bipartite"
+        return kind
 
     def overlapping_communities(self, threshold: float = OVERLAP_THRESHOLD) -> list[set[Hashable]]:
         """Return the nodes of each group, which may overlap, indexed by label.

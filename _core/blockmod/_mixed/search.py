@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from blockmod._mixed.climb import Edges, Point, Run, climb
+from blockmod._mixed.score import score
 from blockmod._mixed.starts import hard_start, shaken
 from blockmod._parallel import run_tasks
 from blockmod._seeds import kernel_seeds
@@ -19,8 +21,10 @@ MAX_RUNS = 16
 RUN_BUDGET = 40_000
 SHAKE = 0.6
 SHAKES_AT_ONCE = 4
+CLEAR_MARGIN = 10.0  # nats of score
 # Likelihood is what EM climbs, but the second hard fit is by description length, which also sees
 # groups that differ in their degrees. Where there is one, it is the partition to fall back on.
+# Likelihood cannot tell sources from sinks, so a graph with such nodes always gets that fit.
 OBJECTIVES = ("likelihood", "description_length")
 
 
@@ -38,6 +42,7 @@ class Search:
     n_jobs: int | None
     progress: bool | None
     share: float = 1  # of the usual number of runs
+    frugal: bool = False  # whether a clearly lower score beats a higher likelihood
 
     def fit(self, shape: tuple[int, int], start: Point | None = None) -> Run:
         """Climb from hard fits, and then from shaken copies of the best."""
@@ -46,8 +51,9 @@ class Search:
         n_runs = 1 if shape == (1, 1) else max(1, n_runs)
         seeds = kernel_seeds(self.root, n_runs)
         n_hard = 1 + n_runs // 4
+        by_length = 0 if n_hard == 1 and self.edges.is_lopsided else 1
         firsts = [
-            (shape, OBJECTIVES[index == 1], seed, None if index else start)
+            (shape, OBJECTIVES[index == by_length], seed, None if index else start)
             for index, seed in enumerate(seeds[:n_hard])
         ]
         runs = self._run(self._from_hard_fit, firsts, shape)
@@ -55,11 +61,17 @@ class Search:
         origin = best.point.origin
         for index, run in enumerate(runs, 1):
             origin = run.point.origin if index == 1 and start is None else origin
-            best = max(best, run, key=_likelihood)
+            best = self._better(best, run)
         for first in range(n_hard, n_runs, SHAKES_AT_ONCE):
             tasks = [(best.point, seed) for seed in seeds[first : first + SHAKES_AT_ONCE]]
-            best = max(best, *self._run(self._from_shaken, tasks, shape), key=_likelihood)
+            best = reduce(self._better, self._run(self._from_shaken, tasks, shape), best)
         return best._replace(point=best.point._replace(origin=origin))
+
+    def _better(self, best: Run, run: Run) -> Run:
+        # Splitting a large group along its noise can add more likelihood than a real small group.
+        saved = score(self.edges, best) - score(self.edges, run) if self.frugal else 0.0
+        wins = saved > 0 if abs(saved) > CLEAR_MARGIN else run.trace[-1] > best.trace[-1]
+        return run if wins else best
 
     def _run(
         self, function: Callable[..., Run], tasks: list[tuple[Any, ...]], shape: tuple[int, int]
@@ -75,7 +87,3 @@ class Search:
 
     def _from_shaken(self, point: Point, seed: int) -> Run:
         return climb(self.edges, shaken(self.edges, point, SHAKE, seed), self.max_iter, self.tol)
-
-
-def _likelihood(run: Run) -> float:
-    return float(run.trace[-1])

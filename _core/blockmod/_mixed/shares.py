@@ -68,10 +68,19 @@ def _unless_scrambled(edges: Edges, labels: Ints, origin: Ints, k: int) -> Ints:
     origin = _matching(common)[origin]
     if (origin == labels).mean() >= AGREEMENT:
         return labels
+    if _is_hierarchy(edges, origin, k) and not _is_hierarchy(edges, labels, k):
+        return origin
     none, hard, hardened = (
         description_length(edges.unitless, groups) for groups in (0 * labels, origin, labels)
     )
     return origin if hard < none and none - hardened < EVIDENCE * (none - hard) else labels
+
+
+def _is_hierarchy(edges: Edges, labels: Ints, k: int) -> bool:
+    from blockmod._kinds import structure_kind
+    from blockmod._summary import summarise
+
+    return structure_kind(summarise(edges.network, labels.astype(np.int32), k))[0] == "hierarchy"
 
 
 def _matching(common: Floats) -> Ints:

@@ -37,6 +37,15 @@ def hard_start(
     return softened(edges, _merged(blocks, k_out)[labels], _merged(blocks.T, k_in)[labels], shape)
 
 
+def coarsened(edges: Edges, labels: Ints, k: int) -> Ints:
+    """Merge the groups whose links are most alike, down to k."""
+    n_groups = int(labels.max()) + 1
+    if n_groups == k:
+        return labels
+    blocks = block_weights(edges, labels, labels, (n_groups, n_groups))
+    return _merged(np.hstack((blocks, blocks.T)) if edges.directed else blocks, k)[labels]
+
+
 def softened(edges: Edges, out_labels: Ints, in_labels: Ints, shape: tuple[int, int]) -> Point:
     blocks = block_weights(edges, out_labels, in_labels, shape)
     senders = _soft_shares(out_labels, shape[0])
