@@ -70,7 +70,11 @@ def position_of(network: Network, node: Any, name: str) -> int:
     try:
         return network.positions[node]
     except (KeyError, TypeError):
-        raise ValueError(f"{name} mentions {node!r}, which is not a node of the graph") from None
+        raise _not_a_node(node, name) from None
+
+
+def _not_a_node(node: Any, name: str) -> ValueError:
+    return ValueError(f"{name} mentions {node!r}, which is not a node of the graph")
 
 
 def size_order(labels: Ints) -> Ints:
@@ -95,6 +99,12 @@ def label_of_each_node(network: Network, groups: Any) -> list[Hashable]:
     return [names[label] for label in labels.tolist()]
 
 
+def without_gaps(labels: Ints) -> tuple[Ints, Ints]:
+    """The labels in use, and the labels renumbered in that order."""
+    is_used = np.bincount(labels) > 0
+    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[labels]
+
+
 def node_sets(network: Network, labels: Ints, k: int) -> list[set[Hashable]]:
     sets: list[set[Hashable]] = [set() for _ in range(k)]
     for node, label in zip(network.nodes, labels.tolist(), strict=True):
@@ -117,7 +127,11 @@ def _from_sets(network: Network, sets: Any, name: str) -> Ints:
     label_of: dict[Hashable, int] = {}
     for label, members in enumerate(sets):
         for node in members:
-            if label_of.setdefault(node, label) != label:
+            try:
+                first = label_of.setdefault(node, label)
+            except TypeError:
+                raise _not_a_node(node, name) from None
+            if first != label:
                 raise ValueError(f"{name} puts node {node!r} in more than one group")
     return np.array(_by_node(network, label_of, name), np.int32)
 
