@@ -16,6 +16,7 @@ from blockmod._dendrograms import dendrogram
 from blockmod._groups import node_sets
 from blockmod._modularity import coverage_and_performance, newman_modularity
 from blockmod._network import Network
+from blockmod._seeds import seed_sequence
 from blockmod._summary import summarise
 from blockmod._types import Ints, Seed
 from nx_blockmod._convert import read_edges
@@ -142,6 +143,7 @@ def _search(
     network = _read(G.release(), weight)
     if metric not in ("cpm", "modularity"):
         raise nx.NetworkXError(f'metric must be "cpm" or "modularity", not {metric!r}')
+    root = seed_sequence(seed)
     levels = dendrogram(
         network,
         theta=None if theta is None else _number("theta", theta),
@@ -150,12 +152,16 @@ def _search(
         threshold=_number("threshold", threshold, -math.inf, math.inf),
         max_level=_level_limit(max_level),
         last_only=last_only,
-        seed=seed,
+        seed=root,
     )
     if theta is not None and levels[-1].max(initial=-1) + 1 < network.n_nodes:
         # networkx's Leiden also yields the pass that finds nothing more to merge.
         levels.append(levels[-1])
-    return (_sets(network, labels) for labels in (levels[-1:] if last_only else levels))
+    order = np.arange(network.n_nodes)
+    if theta is not None:
+        # networkx's Leiden lists a community at the place of a member that the seed picks.
+        np.random.default_rng(root).shuffle(order)
+    return (_sets(network, labels, order) for labels in (levels[-1:] if last_only else levels))
 
 
 def _level_limit(max_level: int | None) -> int | None:
@@ -196,10 +202,10 @@ def _labels(graph: nx.Graph, network: Network, groups: list[Collection[Hashable]
     return labels
 
 
-def _sets(network: Network, labels: Ints) -> Partition:
-    """The communities in the order of their last nodes."""
+def _sets(network: Network, labels: Ints, order: Ints) -> Partition:
+    """The communities, each at the place in the graph of its member that is last in `order`."""
     last = np.zeros(labels.max(initial=-1) + 1, np.intp)
-    last[labels] = np.arange(len(labels))
+    last[labels[order]] = order
     sets = node_sets(network, labels, len(last))
     return [sets[label] for label in np.argsort(last).tolist()]
 

@@ -32,8 +32,6 @@ EXCUSED = {
     "test_leiden.py::test_cpm_node_weights_on_G",
     "test_leiden.py::test_weights_matter[modularity]",
     "test_leiden.py::test_directed_weights_matter[modularity]",
-    # Self-loops are a constant in this model. The test needs seeds 1 and 2 to stop apart.
-    "test_leiden.py::test_undirected_selfloops[cpm]",
 }
 
 
@@ -82,6 +80,13 @@ def test_the_excused_karate_split_is_worse_than_ours():
     )
     assert community.modularity(G, ours, None) == pytest.approx(0.41979, abs=1e-5)
     assert community.modularity(G, ours, None) >= community.modularity(G, theirs, None)
+
+
+def test_the_excused_multigraphs_have_different_optima():
+    for extra, optimum in (6, 0.44379811), (9, 0.44495618):  # by integer programming
+        G = nx.MultiGraph(nx.karate_club_graph())
+        G.add_weighted_edges_from([(0, 1, extra), (0, 9, 1)])
+        assert community.modularity(G, louvain(G, seed=1234)) == pytest.approx(optimum)
 
 
 @given(partitioned(weighted=True), st.booleans(), st.sampled_from([-1, 0, 0.5, 1]))

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import blockmod
 import nx_blockmod
 from blockmod import patterns
-from blockmod._detectability import nestedness_inequality
 from support import graph, in_each_package, partitioned
 
 NULLS = st.sampled_from(["configuration", "erdos_renyi"])
@@ -27,7 +26,8 @@ def summary_of(S, directed=False, **options):
 def check_inequalities(blocks):
     for (a, b), relation in blocks.relations.items():
         own = relation.by_density if blocks.null == "erdos_renyi" else relation.by_degrees
-        assert own == patterns.name_of(blocks.signs[np.ix_([a, b], [a, b])])
+        signs = blocks.signs[np.ix_([a, b], [a, b])]
+        assert own == (patterns.name_of(signs) if signs.any() else "as_expected")
         for block, rule in relation.inequalities.items():
             scale = {"configuration": blocks.total, "erdos_renyi": 1 / blocks.total, "bipartite": 1}
             gap = blocks.excess[block] * scale[blocks.null]
@@ -102,7 +102,7 @@ def test_the_community_hierarchy_condition():
 def test_the_nestedness_condition(cc, cp, pc):
     network = blockmod.Network.from_biadjacency([[cc, cp], [pc, 0]])
     blocks = blockmod.block_summary(network, range(4))
-    rule = nestedness_inequality(blocks)
+    rule = blocks.nestedness_inequality(0, 2)
     assert (rule.left, rule.right) == (cc * (cc + cp + pc), cp * pc)
     assert rule.holds == (rule.left > rule.right)
     assert blocks.signs[0, 2] == -1
@@ -165,4 +165,16 @@ def test_relations_need_no_table_of_groups():
     network = blockmod.Network.from_edges(np.column_stack([np.arange(n - 1), np.arange(1, n)]))
     blocks = blockmod.block_summary(network, np.arange(n) // 2)
     assert blocks.relations[7, 8].by_degrees == "dense"
-    assert len(repr(blocks).splitlines()) < 20
+    assert len(repr(blocks).splitlines()) < 25
+
+
+def test_the_modes_under_their_own_null_are_as_expected():
+    blocks = nx_blockmod.block_summary(nx.davis_southern_women_graph(), "bipartite")
+    assert blocks.relations[0, 1].by_degrees == "as_expected"
+
+
+def test_a_summary_opens_with_the_whole_picture():
+    blocks = nx_blockmod.block_summary(nx.ring_of_cliques(4, 3), np.arange(12) // 3)
+    text = " ".join(repr(blocks).split())
+    assert "75% of the edge weight lies inside groups, where chance would put 25%" in text
+    assert "6 communities" in text

@@ -233,3 +233,18 @@ def test_very_many_communities_need_no_table():
 def test_register_adds_the_method():
     igraph_blockmod.register()
     assert to_igraph(graph()).community_block_modularity(seed=0).sizes() == [3, 3]
+
+
+def test_a_pin_decides_which_mode_is_the_first_side():
+    fit = blockmod.fit_pattern(DAVIS, "nested", k=4, null="erdos_renyi", fixed={"E8": 0}, seed=0)
+    assert np.array_equal(fit.roles < 2, DAVIS.modes)
+
+
+def test_a_ragged_resolution_is_named():
+    with pytest.raises(ValueError, match="resolution must be"):
+        blockmod.fit_pattern(KARATE, "communities", resolution=[[1, 2], [3]])
+
+
+def test_a_core_reports_its_share_of_the_edges():
+    fit = nx_blockmod.fit_pattern(HUBS, "core_periphery", k=2, null="erdos_renyi", seed=0)
+    assert "33% of the nodes. They touch 100% of the edge weight, and 43%" in repr(fit)

@@ -176,3 +176,26 @@ def test_a_motif_needs_no_table_of_groups():
     n = 200_000
     network = blockmod.Network.from_edges(np.arange(n).reshape(-1, 2))
     assert blockmod.block_modularity(network, np.arange(n), "bipartite") == pytest.approx(2 - 2 / n)
+
+
+@pytest.mark.parametrize("name", ["nested", "community_hierarchy"])
+def test_labels_that_name_roles_take_those_roles(name):
+    G, unit = nx.gnm_random_graph(12, 40, seed=0, directed=True), patterns.motif(name)
+    roles = np.arange(12) % unit.size
+    expected = nx_blockmod.block_modularity(G, roles, unit.matrix, null="erdos_renyi")
+    named = [unit.roles[role] for role in roles]
+    for pattern in name, unit:
+        score = nx_blockmod.block_modularity(G, named, pattern, null="erdos_renyi")
+        assert score == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("pattern", ["core_periphery", patterns.tile("core_periphery", 2)])
+def test_a_gap_in_group_numbers_is_an_empty_group(pattern):
+    score = nx_blockmod.block_modularity(graph(), [0, 0, 0, 2, 2, 2], pattern)
+    assert score == pytest.approx(5 / 7)
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 2), (0, 10), (10, 20)])
+def test_other_numbers_fill_the_roles_in_order(first, second):
+    score = nx_blockmod.block_modularity(graph(), [first] * 3 + [second] * 3, "core_periphery")
+    assert score == pytest.approx(-5 / 14)

@@ -165,8 +165,15 @@ def test_levels_are_nested_and_connected(G, metric, resolution, theta):
             assert nx.is_connected(H.subgraph(np.flatnonzero(labels == group).tolist()))
 
 
-def test_levels_can_be_cut_short():
-    G = nx_blockmod.to_network(nx.path_graph(300))
-    assert len(community_levels(G, seed=0)) > 2
-    assert len(community_levels(G, max_level=2, seed=0)) == 2
-    assert len(community_levels(G, threshold=1, refine=False, seed=0)) == 1
+@pytest.mark.parametrize("seed", range(8))
+def test_an_irregular_planted_pattern_is_found_whether_given_or_learned(seed):
+    rng, k, directed = np.random.default_rng(seed), 5 + seed, seed % 2 == 1
+    B = np.ones((k, k))
+    while not patterns.can_occur(B):
+        B = rng.choice([1.0, -1.0], (k, k), p=[0.35, 0.65])
+        B = B if directed else np.triu(B) + np.triu(B, 1).T
+    sizes = rng.integers(20, 50, k)
+    G = blockmod.generate.sbm(sizes, np.where(B > 0, 0.4, 0.05), directed=directed, seed=seed)
+    planted = blockmod.block_modularity(G, np.repeat(np.arange(k), sizes), B)
+    for pattern in B, "auto":
+        assert blockmod.fit_pattern(G, pattern, k=k, seed=0).modularity > planted - 0.002

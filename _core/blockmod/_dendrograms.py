@@ -5,6 +5,7 @@ fragments. So that search gives the top level, and a climb from single nodes giv
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -41,9 +42,8 @@ def dendrogram(
     if network.n_edges == 0:
         return [np.arange(network.n_nodes)]
     root = seed_sequence(seed)
-    top = community_levels(network, metric=metric, resolution=resolution, theta=theta, seed=root)[
-        -1
-    ]
+    search = partial(community_levels, network, metric=metric, resolution=resolution)
+    top = search(theta=theta, seed=root)[-1]
     if last_only and max_level is None and threshold <= CONVERGED:
         return [top]
 
@@ -53,10 +53,7 @@ def dendrogram(
 
     climb_seed = kernel_seeds(root, 3)[-1]
     if theta is not None:
-        free = community_levels(
-            network, metric=metric, resolution=resolution, refine=False, seed=climb_seed
-        )
-        climb = _cut_along(network, free, top)
+        climb = _cut_along(network, search(refine=False, seed=climb_seed), top)
     else:
         climb = _climb_inside(network, top, resolution, climb_seed)
     before, best, levels = quality(np.arange(network.n_nodes, dtype=np.int32)), quality(top), []

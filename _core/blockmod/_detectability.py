@@ -8,11 +8,10 @@ limit, are this one inequality at different blocks.
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from blockmod._baselines import baseline
 from blockmod._summary import BlockSummary, excess_signs
 from blockmod._types import Floats, Ints
 
@@ -107,13 +106,6 @@ def inequality(
         rest_to_flip=None if needed is None else needed / ends,
         resolution_to_flip=weight.item() / chance.item() if weight > 0 and chance > 0 else None,
     )
-
-
-def nestedness_inequality(blocks: BlockSummary) -> Inequality:
-    """Whether the two cores of one nested unit have an excess under the configuration null."""
-    senders, receivers = baseline(blocks, "degrees", keep_modes=False)
-    plain = replace(blocks, null="configuration", senders=senders, receivers=receivers)
-    return inequality(plain, 0, 2)
 
 
 def _rest(blocks: BlockSummary, pair: Ints) -> float:

@@ -1,5 +1,9 @@
 """Block modularity: how well given groups show a given pattern."""
 
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -57,6 +61,31 @@ def weight_inside(blocks: BlockSummary) -> float:
     return float(blocks.sparse.weights[blocks.sparse.rows() == blocks.sparse.indices].sum())
 
 
+def _places_in_matrix(names: list[Any], size: int) -> tuple[Sequence[int], int]:
+    """The group that each label stands for, and the number of groups."""
+    if _have_gaps(names) and max(names) < size:
+        return names, size
+    return range(len(names)), len(names)
+
+
+def _places_in_motif(names: list[Any], unit: Motif) -> tuple[Sequence[int], int]:
+    if (roles := unit.roles_named(names)) is not None:
+        return roles, unit.size
+    if _have_gaps(names) and (names[0] == 0 or len(names) % unit.size):
+        # The labels of a fit may skip a role, but never a whole unit.
+        units = {name // unit.size for name in names}
+        if max(units) + 1 == len(units):
+            return names, len(units) * unit.size
+    return range(len(names)), len(names)
+
+
+def _have_gaps(names: list[Any]) -> bool:
+    """Whether the labels, which come sorted, are group numbers that skip some."""
+    return bool(isinstance(names[-1], Integral) and names[-1] >= len(names)) and all(
+        isinstance(name, Integral) for name in names
+    )
+
+
 @documented
 def block_modularity(
     G: Network,
@@ -77,7 +106,8 @@ def block_modularity(
     {groups}
     pattern : (K, K) array or str
         Any real matrix, in which rows send and columns receive, or the name of a motif in
-        `blockmod.patterns`. The groups fill a motif's roles in order, unit after unit.
+        `blockmod.patterns`. The groups fill a motif's roles in order, unit after unit. Labels
+        that are role names take those roles, and a gap in group numbers is an empty group.
     {null}
     {resolution}
 
@@ -94,6 +124,13 @@ def block_modularity(
     """
     network = require_network(G)
     labels, names = read_groups(network, groups)
-    k = len(names)
-    target = motif(pattern) if isinstance(pattern, str) else checked_pattern(pattern, k)
+    target: Motif | Floats
+    if isinstance(pattern, str | Motif):
+        target = motif(pattern) if isinstance(pattern, str) else pattern
+        places, k = _places_in_motif(names, target)
+    else:
+        target = checked_pattern(pattern)
+        places, k = _places_in_matrix(names, len(target))
+        checked_pattern(target, k)
+    labels = np.array(places, np.int32)[labels]
     return score(summarise(network, labels, k, null, checked_resolution(resolution, k)), target)

@@ -39,6 +39,12 @@ class Motif(Frozen):
     def directed(self) -> bool:
         return not np.array_equal(self.matrix, self.matrix.T)
 
+    def roles_named(self, labels: list[Any]) -> list[int] | None:
+        """The role that each label names, if they all name one."""
+        if all(isinstance(label, str) and label in self.roles for label in labels):
+            return [self.roles.index(label) for label in labels]
+        return None
+
     def units_in(self, k: int) -> int:
         """The number of units that k groups make."""
         if k % self.size:

@@ -1,5 +1,6 @@
 """How each two groups relate, by density and against the degrees."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,10 +18,11 @@ from blockmod._detectability import (
     sides,
     weights_at,
 )
+from blockmod._modularity import weight_inside
 from blockmod._motifs import MOTIFS, PAIR_NAMES, pair_name
 from blockmod._report import MAX_ROWS, Report, count_of
 from blockmod._summary import BlockSummary, excess_signs
-from blockmod._types import Bools, Floats, Ints
+from blockmod._types import Floats, Ints
 
 Pair = tuple[Hashable, Hashable]
 
@@ -31,6 +33,9 @@ _ROLES = {
 }
 # In their ideal form these patterns hang on the block inside the first role; others, between.
 _DECIDED_INSIDE = ("core_periphery", "source_basin", "basin_delta", "lone_community")
+_NAMES = np.array([*(pair_name(*has) for has in product((0, 1), repeat=4)), "as_expected"], object)
+# The printed summary counts the pairs of each kind for up to this many groups.
+MAX_TALLIED = 512
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +47,8 @@ class Relation:
     groups : pair of labels
     by_density, by_degrees : str
         The pattern of the blocks that hold more than the groups' sizes predict, and more than
-        their degrees predict. These read signs alone; `significance` allows for chance.
+        their degrees predict. These read signs alone; `significance` allows for chance. A pair
+        whose four blocks all equal the prediction is "as_expected".
     roles : dict from label to str
         Each group's part in the pattern by density, where the parts differ.
     inequalities : dict from (source, target) to Inequality
@@ -113,8 +119,9 @@ class Relations(Mapping[Pair, Relation]):
     def _relation(self, a: int, b: int) -> Relation:
         blocks = self._blocks
         rows, columns = np.array([a, a, b, b]), np.array([a, b, a, b])
-        dense, beyond = self._excesses(rows, columns, weights_at(blocks, rows, columns))
-        by_density = pair_name(*dense.tolist())
+        signs = self._signs(rows, columns, weights_at(blocks, rows, columns))
+        by_density, by_degrees = (_NAMES[_code(*reading)] for reading in signs)
+        dense, beyond = (reading > 0 for reading in signs)
         rules = [
             inequality(blocks, row, column, a + b - row)
             for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
@@ -127,7 +134,7 @@ class Relations(Mapping[Pair, Relation]):
         return Relation(
             groups=(blocks.names[a], blocks.names[b]),
             by_density=by_density,
-            by_degrees=pair_name(*beyond.tolist()),
+            by_degrees=by_degrees,
             roles=dict(zip(in_order, _ROLES.get(by_density, ()), strict=False)),
             inequalities={(rule.source, rule.target): rule for rule in rules},
             inequality=rules[deciding],
@@ -142,25 +149,43 @@ class Relations(Mapping[Pair, Relation]):
         by = "degrees" if self._own_reading == "density" else "density"
         return baseline(self._blocks, by, keep_modes=self._blocks.null != "configuration")
 
-    def _excesses(self, rows: Ints, columns: Ints, observed: Floats) -> tuple[Bools, Bools]:
+    def _signs(self, rows: Ints, columns: Ints, observed: Floats) -> tuple[Ints, Ints]:
         """By density, and against the degrees. One is the summary's null, at its resolution."""
         blocks = self._blocks
         chance = predicted_at((blocks.senders, blocks.receivers), rows, columns)
-        own = excess_signs(observed, chance * resolution_at(blocks, rows, columns)) > 0
-        other = excess_signs(observed, predicted_at(self._other_factors, rows, columns)) > 0
+        own = excess_signs(observed, chance * resolution_at(blocks, rows, columns))
+        other = excess_signs(observed, predicted_at(self._other_factors, rows, columns))
         return (own, other) if self._own_reading == "density" else (other, own)
+
+    def _all_names(self) -> Iterator[np.ndarray]:
+        """A K x K table of names by density, and one against the degrees."""
+        k = self._blocks.k
+        observed = self._blocks.observed.ravel()
+        for reading in self._signs(*np.divmod(np.arange(k * k), k), observed):
+            signs = reading.reshape(k, k)
+            yield _NAMES[_code(signs.diagonal()[:, None], signs, signs.T, signs.diagonal())]
+
+    def _overview(self) -> str:
+        blocks, groups = self._blocks, np.arange(self._blocks.k)
+        chance = predicted_at((blocks.senders, blocks.receivers), groups, groups).sum()
+        text = (
+            f"{weight_inside(blocks) / blocks.total:.0%} of the edge weight lies inside groups, "
+            f"where chance would put {chance / blocks.total:.0%}."
+        )
+        if not 2 < blocks.k <= MAX_TALLIED:
+            return text
+        _, names = self._all_names()
+        tally = Counter(names[np.triu_indices(blocks.k, 1)]).most_common()
+        listed = ", ".join(f"{count:,} {name}" for name, count in tally)
+        return f"{text} The pairs, against the degrees: {listed}."
 
     def _columns(self) -> dict[str, Any]:
         blocks, k = self._blocks, self._blocks.k
         matrices = ("observed", "expected", "excess", "omega")
         table = {name: getattr(blocks, name).ravel() for name in matrices}
         rows, columns = np.divmod(np.arange(k * k), k)
-        names = np.array([pair_name(*signs) for signs in product((0, 1), repeat=4)], object)
-        excesses = self._excesses(rows, columns, table["observed"])
-        for title, excess in zip(("by_density", "by_degrees"), excesses, strict=True):
-            has = excess.reshape(k, k)
-            code = 8 * has.diagonal()[:, None] + 4 * has + 2 * has.T + has.diagonal()
-            table[title] = names[code.ravel()]
+        for title, names in zip(("by_density", "by_degrees"), self._all_names(), strict=True):
+            table[title] = names.ravel()
             table[title][rows == columns] = None
         table["left"], table["right"] = sides(blocks, rows, columns, table["observed"])
         sources = [name for name in blocks.names for _ in blocks.names]
@@ -174,7 +199,11 @@ class Relations(Mapping[Pair, Relation]):
         text = f"{count_of(blocks.k, 'group')} against the {blocks.null} null{scaled}."
         if blocks.k == 1:
             return Report([text])
-        text += " Pairs come heaviest first; relations[a, b] explains one."
+        guide = (
+            "Pairs come heaviest first; relations[a, b] explains one. A pair is dense if all its "
+            "blocks have an excess, and sparse if none has. The deciding block has an excess at "
+            "any resolution below the one at which it flips."
+        )
         header = (
             "pair",
             "by density",
@@ -183,7 +212,8 @@ class Relations(Mapping[Pair, Relation]):
             "excess",
             "flips at resolution",
         )
-        return Report([text], header, map(self._row, self._heaviest_pairs()), len(self))
+        paragraphs = [f"{text} {self._overview()}", guide]
+        return Report(paragraphs, header, map(self._row, self._heaviest_pairs()), len(self))
 
     def _row(self, pair: tuple[int, int]) -> tuple[object, ...]:
         relation = self._relation(*pair)
@@ -206,6 +236,12 @@ class Relations(Mapping[Pair, Relation]):
         linked = np.sort([rows[top], columns[top]], axis=0).T.tolist()
         first = combinations(range(min(self._blocks.k, MAX_ROWS)), 2)
         return iter(dict.fromkeys([*map(tuple, linked), *first]))
+
+
+def _code(aa: Ints, ab: Ints, ba: Ints, bb: Ints) -> Ints:
+    """The place in `_NAMES` of the pairs whose blocks have these signs."""
+    all_tied = (aa | ab | ba | bb) == 0
+    return 16 * all_tied + 8 * (aa > 0) + 4 * (ab > 0) + 2 * (ba > 0) + (bb > 0)
 
 
 def _block_name(rule: Inequality) -> str:

@@ -1,7 +1,7 @@
 """The edges within and between groups, beside what a null model expects."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from blockmod._adjacency import Adjacency
+from blockmod._baselines import baseline
 from blockmod._checks import dense_groups, one_of, positive_number
 from blockmod._docs import documented
 from blockmod._frozen import read_only
@@ -58,14 +59,20 @@ def null_factors(network: Network, null: str) -> tuple[Floats, Floats]:
 
 
 def checked_resolution(resolution: Any, k: int | None) -> float | Floats:
-    if np.ndim(resolution) == 0:
+    """A positive number, or a copy of a square matrix, with k rows if k is given."""
+    groups = "group" if k is None else f"of the {k} groups"
+    wanted = (
+        f"resolution must be a number, or a finite matrix with a row and a column for each {groups}"
+    )
+    try:
+        matrix = np.array(resolution)
+    except ValueError:
+        raise ValueError(wanted) from None
+    if matrix.ndim == 0:
         return positive_number("resolution", resolution)
-    matrix = np.array(resolution)
-    if matrix.dtype.kind not in "iuf" or matrix.shape != (k, k) or not np.isfinite(matrix).all():
-        raise ValueError(
-            f"resolution must be a number, or a finite matrix with a row and a column for each "
-            f"of the {k} groups"
-        )
+    shape = (k or len(matrix),) * 2
+    if matrix.dtype.kind not in "iuf" or matrix.shape != shape or not np.isfinite(matrix).all():
+        raise ValueError(wanted)
     return matrix.astype(float)
 
 
@@ -173,6 +180,21 @@ class BlockSummary(Result):
         from blockmod._detectability import inequality
 
         return inequality(self, self._position(source), self._position(target))
+
+    def nestedness_inequality(self, core_a: Hashable, core_b: Hashable) -> "Inequality":
+        """Return the inequality that decides whether the cores of two nested sides have an excess.
+
+        It is always under the configuration null, because the bipartite null gives the cores of an
+        ideal nested pattern a deficit, whatever their weights.
+
+        Parameters
+        ----------
+        core_a, core_b : labels
+            The core of each side, as in `names`.
+        """
+        senders, receivers = baseline(self, "degrees", keep_modes=False)
+        plain = replace(self, null="configuration", senders=senders, receivers=receivers)
+        return plain.inequality(core_a, core_b)
 
     def _position(self, name: Hashable) -> int:
         if name not in self._positions:

@@ -41,12 +41,14 @@ def choose_k(
     samples = run_tasks(model.draw, draws, n_jobs=n_jobs, progress=progress, title="Sampling")
     searches = [(network, seed, start)]
     searches += [(*pair, COLD) for pair in zip(samples, states[n_samples:], strict=True)]
+    # Block models of the samples would be most of the work, and the graph must get the same search.
+    quick = question._replace(learns_resolution=False, starts_from_blocks=False)
     gaps: dict[int, float] = {}
     spreads: dict[int, float] = {}
 
     def measure(k: int) -> int:
         """Find the gap at k, and return the best k so far."""
-        tasks = [(question._replace(k=k, learns_resolution=False), *rest) for rest in searches]
+        tasks = [(quick._replace(k=k), *rest) for rest in searches]
         answers = run_tasks(solve, tasks, n_jobs=n_jobs, progress=progress, title=f"{k} groups")
         observed, *by_chance = (answer.modularity for answer in answers)
         gaps[k] = round(observed - float(np.mean(by_chance)), 10)

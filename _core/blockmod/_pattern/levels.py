@@ -14,8 +14,6 @@ def community_levels(
     *,
     metric: str = "modularity",
     resolution: float = 1.0,
-    threshold: float | None = None,
-    max_level: int | None = None,
     refine: bool = True,
     theta: float | None = None,
     seed: Seed = None,
@@ -23,8 +21,8 @@ def community_levels(
     """Return nested partitions, finest first, by modularity or the constant Potts model ("cpm").
 
     With `refine` they are the levels of the last round of Leiden's scheme, and every community is
-    connected. Without it they are Louvain's. They end with the first level that gains at most
-    `threshold`. `theta`, in units of edge weight, makes that round's refinement random.
+    connected. Without it they are Louvain's. `theta`, in units of edge weight, makes that round's
+    refinement random.
     """
     problem = pose(network, "configuration")
     if metric == "cpm":
@@ -35,12 +33,5 @@ def community_levels(
     if refine:
         improve_communities(problem, leiden, labels, problem.n, first, 0.5)
     leiden.improve(labels, last, problem.n, 1, refining=refine, recording=True, theta=theta or 0)
-    (singletons, before), *levels = leiden.levels
-    scale = 2 if metric == "cpm" else problem.total
-    kept = []
-    for level, loss in levels[:max_level]:
-        kept.append(level)
-        if threshold is not None and (before - loss) / scale <= threshold:
-            break
-        before = loss
-    return kept or [singletons]
+    singletons, *levels = (level for level, _ in leiden.levels)
+    return levels or [singletons]

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from blockmod._motifs import MOTIFS
-from blockmod._pattern.problem import Problem, compact
+from blockmod._network import Network
+from blockmod._pattern.problem import TINY, Problem, compact
+from blockmod._pattern.question import Question
 from blockmod._pattern.units import UnitSearch
 from blockmod._types import Floats, Ints
 
@@ -18,6 +20,8 @@ MAX_ARRANGEMENTS = 16
 CLUSTER_DEPTH = 0.4
 # On a graph this small, restarts alone reach every arrangement.
 FEW_NODES = 40
+# The pattern's own moves mend single nodes, so the block model need not be thorough.
+BLOCK_EFFORT = 0.25
 
 
 class MatrixSearch:
@@ -38,7 +42,9 @@ class MatrixSearch:
         self.sweeps = max(1, round(SWEEPS * depth**0.5))
         self.tries = problem.tries(RESTART_WORK * depth / 2, MAX_TRIES * depth / 2)
 
-    def from_scratch(self, pins: Ints | None, two_mode: bool) -> tuple[Ints, float]:
+    def from_scratch(
+        self, pins: Ints | None, two_mode: bool, blocks: Ints | None
+    ) -> tuple[Ints, float]:
         """Anneal from random labels, and from arrangements of whole clusters; keep the best."""
         problem = self.problem
         labels = problem.first_roles.copy() if pins is None else np.maximum(pins, 0)
@@ -46,6 +52,11 @@ class MatrixSearch:
         if problem.n > FEW_NODES or two_mode:
             for name in self._motifs():
                 found += self._from_motif(name, labels)
+        if blocks is not None:
+            starts = [self._arranged(blocks, labels)]
+            if self.learning and pins is None and blocks.max() < len(self.pattern):
+                starts.append(blocks.copy())
+            found += self._climbed(starts)
         score = self.mover.improve(
             labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, self.tries, True
         )
@@ -77,6 +88,9 @@ class MatrixSearch:
         fits = self.learning or np.array_equal(self.pattern, motif.matrix)
         if fits and k >= motif.size and not (problem.pinned.any() or problem.split):
             starts.append(search.merged(clusters, k // motif.size))
+        return self._climbed(starts)
+
+    def _climbed(self, starts: list[Ints]) -> list[tuple[Ints, float]]:
         return [(labels, self.mover.improve(labels, next(self.seeds), PASSES)) for labels in starts]
 
     def _arranged(self, clusters: Ints, start: Ints) -> Ints:
@@ -94,6 +108,32 @@ class MatrixSearch:
                 labels, next(self.seeds), PASSES, self.sweeps, TEMPERATURE, tries, scatter
             )
         return labels[parts]
+
+
+def alike_nodes(
+    question: Question, network: Network, seed: int, n_jobs: int | None, progress: bool | None
+) -> Ints | None:
+    """The groups of a block model, as a start for a pattern of three or more groups.
+
+    Modularity is linear in the blocks, so it gains nothing from parting two groups until the rest
+    of the pattern is in place. The likelihood parts them in any order.
+    """
+    k = question.k or 0
+    if k < 3 or network.n_nodes <= TINY or not question.starts_from_blocks:
+        return None
+    from blockmod._sbm.fit import fit_sbm
+
+    return fit_sbm(
+        network,
+        # A block model keeps two modes apart, whereas a pattern's groups may mix them.
+        k=min(k * (1 + network.two_mode), network.n_nodes),
+        degree_corrected=question.null != "erdos_renyi",
+        objective="likelihood",
+        effort=BLOCK_EFFORT * question.effort,
+        seed=seed,
+        n_jobs=n_jobs,
+        progress=progress,
+    ).labels.astype(np.int32)
 
 
 def best_of(found: list[tuple[Ints, float]], total: float) -> tuple[Ints, float]:

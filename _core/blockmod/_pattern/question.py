@@ -25,6 +25,7 @@ class Question(NamedTuple):
     resolution: float | Floats
     learns_resolution: bool
     effort: float
+    starts_from_blocks: bool = True  # whether a matrix may start from a block model's groups
 
     @property
     def motif(self) -> Motif | None:
@@ -61,9 +62,9 @@ def ask(
                 "one for its sparse blocks; give the resolution as a number instead"
             )
         resolution = 1.0
-    if k is None and np.ndim(resolution) == 2:
-        k = group_count(len(resolution), network.n_nodes)
     resolution = checked_resolution(resolution, k)
+    if k is None and not isinstance(resolution, float):
+        k = group_count(len(resolution), network.n_nodes)
     if k is not None and name is not None and name in MOTIFS:
         MOTIFS[name].units_in(k)
     if (name not in MOTIFS or np.ndim(resolution)) and (k or 0) > MAX_MATRIX_GROUPS:

@@ -92,6 +92,17 @@ class PatternFit(Grouping):
         roles = np.array(self.role_names, object)[self.roles]
         return {**super()._columns(), "unit": self.units, "role": roles}
 
+    def _cores(self) -> str:
+        blocks = self.blocks.sparse
+        assert blocks.weights is not None
+        peripheries = blocks.rows() % 2 + blocks.indices % 2
+        inside, touching, _ = np.bincount(peripheries, blocks.weights, 3).cumsum()
+        total = self.blocks.total
+        return (
+            f"Core nodes are {np.mean(self.roles == 0):.0%} of the nodes. They touch "
+            f"{touching / total:.0%} of the edge weight, and {inside / total:.0%} lies among them."
+        )
+
     def _report(self) -> Report:
         has_roles = self.name in MOTIFS and len(self.motif) > 1
         if has_roles:
@@ -107,6 +118,8 @@ class PatternFit(Grouping):
         elif self.resolution != 1:
             setting += f" at resolution {self.resolution:.3g}"
         paragraphs = [f"{found}, with block modularity {self.modularity:.4g} against {setting}."]
+        if self.name == "core_periphery":
+            paragraphs.append(self._cores())
         if empty := len(self.empty_groups):
             listed = ", ".join(map(str, self.empty_groups[:8])) + ", ..." * (empty > 8)
             paragraphs.append(f"The best fit leaves {count_of(empty, 'group')} empty: {listed}.")

@@ -11,13 +11,13 @@ from blockmod._modularity import score
 from blockmod._motifs import MOTIFS, Motif, tile
 from blockmod._network import Network
 from blockmod._parallel import run_tasks
-from blockmod._pattern.matrix import MatrixSearch, best_of
+from blockmod._pattern.matrix import MatrixSearch, alike_nodes, best_of
 from blockmod._pattern.problem import Problem, compact, pose
 from blockmod._pattern.question import Question
 from blockmod._pattern.start import Start
 from blockmod._pattern.units import UnitSearch
 from blockmod._summary import summarise
-from blockmod._types import Floats, Ints
+from blockmod._types import Bools, Floats, Ints
 
 COLD = Start()
 RESOLUTION_STEPS = 16
@@ -70,14 +70,20 @@ def _search(
         problem = problem._replace(pinned=(start.pins >= 0).view(np.uint8))
     tiled = motif is not None and not np.ndim(question.resolution)
     if motif and motif.sides and network.modes is not None and (tiled or question.k == motif.size):
-        first_roles = network.modes * np.int32(motif.size // 2)
+        half = motif.size // 2
+        first_roles = _sides(network.modes, start, half) * np.int32(half)
         problem = problem._replace(first_roles=first_roles, split=True)
+
+    blocks = None
+    if not tiled and (start.pins is not None or _tiled_by(question) is None):
+        blocks = alike_nodes(question, network, seed, n_jobs, progress)
 
     # Effort goes half into more runs, which can share the cores, and half into longer ones.
     runs = math.ceil(math.sqrt(question.effort))
+    depth = question.effort / runs
     initials = [start.initial] * (start.initial is not None) + [None] * runs
     tasks = [
-        (question, problem, initial, start.pins, seed + (run << 40), question.effort / runs)
+        (question, problem, initial, start.pins, blocks, seed + (run << 40), depth)
         for run, initial in enumerate(initials)
     ]
     if len(tasks) == 1 and progress is False:
@@ -101,11 +107,21 @@ def _search(
     return Answer(labels, value / problem.total, k, learned, question.resolution)
 
 
+def _sides(modes: Bools, start: Start, half: int) -> Bools:
+    """The side of each node: its mode, or the other if the user's labels have them exchanged."""
+    given = start.initial if start.pins is None else start.pins
+    if given is None:
+        return modes
+    exchanged = (given // half % 2 != modes)[given >= 0]
+    return ~modes if exchanged.mean() > 0.5 else modes
+
+
 def _run(
     question: Question,
     problem: Problem,
     initial: Ints | None,
     pins: Ints | None,
+    blocks: Ints | None,
     seed: int,
     depth: float,
 ) -> tuple[Ints, float]:
@@ -130,7 +146,7 @@ def _run(
         problem, np.eye(k) if pattern is None else pattern, resolution, learning, seeds, depth
     )
     if initial is None:
-        return groups.from_scratch(pins, learning and question.null == "bipartite")
+        return groups.from_scratch(pins, learning and question.null == "bipartite", blocks)
     return groups.from_labels(initial)
 
 

@@ -1,6 +1,5 @@
 """A user's warm start and pinned nodes, as group numbers."""
 
-from collections.abc import Hashable
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -48,8 +47,8 @@ def _group_numbers(question: Question, names: list[Any], option: str) -> tuple[I
     k, motif = question.k, question.motif
     if k is not None and len(names) > k:
         raise ValueError(f"{option} has {len(names):,} groups, but the pattern has only {k:,}")
-    if motif is not None and all(_is_role(name, motif.roles) for name in names):
-        return np.array([motif.roles.index(name) for name in names], np.int32), True
+    if motif is not None and (roles := motif.roles_named(names)) is not None:
+        return np.array(roles, np.int32), True
     if all(isinstance(name, Integral) for name in names):
         if k is not None and max(names) < k:
             return np.array(names, np.int32), True
@@ -59,7 +58,3 @@ def _group_numbers(question: Question, names: list[Any], option: str) -> tuple[I
             groups = [rank.setdefault(unit, len(rank)) * motif.size + role for unit, role in places]
             return np.array(groups, np.int32), True
     return np.arange(len(names), dtype=np.int32), False
-
-
-def _is_role(name: Hashable, roles: tuple[str, ...]) -> bool:
-    return isinstance(name, str) and name in roles
