@@ -221,3 +221,17 @@ def test_adjacency_tables():
     with pytest.raises(ValueError, match="one triangle"):
         Network.from_adjacency(half)
     assert dense(Network.from_adjacency(half, directed=False))[1].tolist() == [1, 0, 2]
+
+
+@pytest.mark.parametrize("name", ["mean", "Degree", 'Abundance"', "Num. of hosts sampled"])
+def test_a_measurement_at_the_edge_of_a_table_is_not_a_node(name):
+    table = pd.DataFrame([[3, 0, 7], [1, 2, 5]], ["oak", "ash"], ["bee", "fly", name])
+    for saved in (table, table.T):
+        with pytest.raises(ValueError, match="measurement"):
+            Network.from_biadjacency(saved)
+
+
+def test_a_row_that_numbers_the_columns_is_not_a_node():
+    table = pd.DataFrame([range(1, 9), [1, 0] * 4], ["No.", "oak"], list("abcdefgh"))
+    with pytest.raises(ValueError, match="number the columns"):
+        Network.from_biadjacency(table)

@@ -18,6 +18,10 @@ UNNAMED = re.compile(r"Unnamed: \d+|\s*")
 SUMMARY = re.compile(r"(?i)\W*((grand|row|col|column)\W*)?(totals?|totale?s?|sums?|all)\W*")
 NOTE = re.compile(r"(?i)\s*([#*]|(source|notes?|exported|generated)\b)|.*: ")
 IDENTIFIER = re.compile(r"(?i)\W*(.*[ _.])?(id|no|index|row|site|plot|year|#)\W*|X")
+MEASURE = re.compile(
+    r"(?i)\W*(means?|average|degree|richness|abundances?|frequency"
+    r"|(frequency|numbers?|num\.?|no\.) of .*)\W*"
+)
 EDGE_ENDS = ({"source", "target"}, {"from", "to"})
 # So many rising values in a first column are unlikely to be weights.
 LEAST_ROW_NUMBERS = 8
@@ -38,6 +42,7 @@ def is_frame(matrix: Any) -> bool:
 
 def incidence_frame(frame: Any) -> Table:
     table = _read(frame)
+    _check_margins(table)
     return table._replace(values=_without_gaps(table.values))
 
 
@@ -196,6 +201,23 @@ def _check_first_column(table: Table) -> None:
             f"column {name!r} seems to number the rows; make it the index with "
             f"index_col= in pandas.read_csv, or drop it{OR_PLAIN}"
         )
+
+
+def _check_margins(table: Table) -> None:
+    """Refuse an outer line of an incidence table that describes the nodes of the other axis."""
+    for axis, names in (("row", table.rows or []), ("column", table.columns or [])):
+        for name in names[:1] + names[-1:]:
+            if MEASURE.fullmatch(str(name)):
+                raise ValueError(
+                    f"{axis} {name!r} seems to be a measurement and not a node; drop it{OR_PLAIN}"
+                )
+    n = table.values.shape[1]
+    if table.rows and n >= LEAST_ROW_NUMBERS and IDENTIFIER.fullmatch(str(table.rows[0])):
+        first = table.values[:1]
+        if isinstance(first, np.ndarray) and (np.diff(first) == 1).all():
+            raise ValueError(
+                f"row {table.rows[0]!r} seems to number the columns; drop it{OR_PLAIN}"
+            )
 
 
 def _check_lines(axis: str, values: Floats, names: Names) -> None:
