@@ -31,5 +31,7 @@ def set_groups(g: ig.Graph, groups: Groups, name: str = "group") -> None:
     """
     if not isinstance(g, ig.Graph):
         raise TypeError(f"attributes go on an igraph graph, not on {type(g).__name__}")
+    if not isinstance(name, str):
+        raise TypeError(f"name must be text, as all of igraph's attribute names are, not {name!r}")
     network = Network.from_edges([], g.vcount(), nodes=vertex_names(g))
     g.vs[name] = label_of_each_node(network, HOST.readers["groups"](g, network, groups))

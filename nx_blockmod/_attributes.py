@@ -33,6 +33,8 @@ def set_groups(G: nx.Graph, groups: Groups, name: Hashable = "group") -> None:
     """
     if not isinstance(G, nx.Graph):
         raise TypeError(f"attributes go on a networkx graph, not on {type(G).__name__}")
+    if name is None or not isinstance(name, Hashable):
+        raise TypeError(f"name must be the name of a node attribute, not {name!r}")
     network = Network.from_edges([], nodes=G)
     labels = label_of_each_node(network, HOST.readers["groups"](G, network, groups))
     nx.set_node_attributes(G, dict(zip(G, labels, strict=True)), name)

@@ -88,3 +88,8 @@ def test_pins():
 
 def test_largest_first_breaks_ties_by_first_node():
     assert largest_first(np.array([9, 4, 2, 2, 4, 7, 7, 7])).tolist() == [3, 1, 2, 2, 1, 0, 0, 0]
+
+
+def test_a_series_may_not_list_a_node_twice():
+    with pytest.raises(ValueError, match="'a' more than once"):
+        read_groups(NETWORK, pd.Series([*LABELS, 1], list("abcdefa")))

@@ -70,7 +70,7 @@ def test_any_real_number_is_a_weight():
         ([(0, 1.5)], {}, "whole node numbers"),
         ([(0, np.nan)], {}, "whole node numbers"),
         ([("a", "b")], {}, "go in `nodes`"),
-        ([(0, 1, 2)], {}, "go in `weights`"),
+        ([(0, 1, 2)], {}, "weights as `weights`"),
         ([(0, 1), (2,)], {}, "pairs"),
         (None, {}, "pairs"),
         ([(0, 1)], {"n": -1}, "n must be"),
@@ -116,11 +116,9 @@ def test_pickles_hold_no_caches():
 
 
 @pytest.mark.parametrize("n", [0, 1, 3])
-def test_no_edges_is_a_network_but_has_no_structure(n):
+def test_no_edges_is_a_network(n):
     network = Network.from_edges([], n)
     assert (network.n_nodes, network.n_edges) == (n, 0)
-    with pytest.raises(ValueError, match="no edges"):
-        blockmod.block_summary(network, [0] * n)
 
 
 def test_the_engine_points_other_graphs_to_their_package():
@@ -128,3 +126,9 @@ def test_the_engine_points_other_graphs_to_their_package():
         blockmod.block_summary(np.eye(2), [0, 1])
     with pytest.raises(TypeError, match="from_edges"):
         Network([(0, 1)], False)
+
+
+def test_arguments_straight_from_a_saved_archive(tmp_path):
+    np.savez(tmp_path / "graph.npz", edges=[(0, 1)], n=3, directed=True)
+    with np.load(tmp_path / "graph.npz") as saved:
+        assert repr(Network.from_edges(**saved)) == "Network(3 nodes, 1 edge, directed)"

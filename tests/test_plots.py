@@ -145,3 +145,8 @@ def test_mistakes_are_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ImportError, match="needs matplotlib"):
         summary.plot()
+
+
+def test_weights_of_any_spread_are_drawn():
+    network = blockmod.Network.from_edges([(0, 1), (1, 2)], weights=[1e-280, 1e280])
+    blockmod.fit_sbm(network, seed=0).plot().figure.draw_without_rendering()

@@ -30,6 +30,9 @@ def read_groups(network: Network, groups: Any, name: str = "groups") -> tuple[In
         # A Series indexed by node is a mapping; one with the default index is a sequence.
         numbered = list(groups.index) == list(range(len(groups)))
         by_position = numbered and set(network.nodes) != set(groups.index)
+        if not groups.index.is_unique:
+            node = groups.index[groups.index.duplicated()].tolist()[0]
+            raise ValueError(f"{name} lists {node!r} more than once in its index")
         groups = groups.tolist() if by_position else groups.to_dict()
     if isinstance(groups, Mapping):
         return _encode(network, _by_node(network, groups, name), name)

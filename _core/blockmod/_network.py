@@ -83,6 +83,7 @@ class Network(Frozen):
         modes : (n,) booleans, optional
             The side of each node of a two-mode graph. Every edge must cross.
         """
+        n, directed = _scalar(n), _scalar(directed)
         n = None if n is None else whole_number("n", n, 0, MAX_NODES)
         names = None if nodes is None else distinct_names(nodes, n)
         pairs, n = _checked_pairs(edges, n if names is None else len(names))
@@ -90,7 +91,7 @@ class Network(Frozen):
         network = build(n, sources, targets, weights, flag("directed", directed), names)
         if modes is None:
             return network
-        two_mode = with_modes_if_valid(network, np.asarray(modes).reshape(-1).tolist())
+        two_mode = with_modes_if_valid(network, np.asarray(modes, object).reshape(-1).tolist())
         if not two_mode.two_mode:
             raise ValueError(
                 "modes must be 0 or 1 for each node, with both present, "
@@ -247,7 +248,7 @@ def require_network(G: Any) -> Network:
 
 
 def distinct_names(nodes: Iterable[Hashable], n: int | None) -> tuple[Hashable, ...]:
-    if isinstance(nodes, set | frozenset) or not isinstance(nodes, Iterable):
+    if isinstance(nodes, set | frozenset) or not np.iterable(nodes):
         raise TypeError(f"nodes must be a sequence of names in order, not {type(nodes).__name__}")
     names = tuple(nodes.tolist() if isinstance(nodes, np.ndarray) else nodes)
     if n is not None and len(names) != n:
@@ -262,6 +263,11 @@ def distinct_names(nodes: Iterable[Hashable], n: int | None) -> tuple[Hashable, 
     return names
 
 
+def _scalar(value: Any) -> Any:
+    """np.load gives a saved number as an array with no dimensions."""
+    return value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
+
+
 def _checked_pairs(edges: Any, n: int | None) -> tuple[Ints, int]:
     try:
         pairs = np.asarray(edges if hasattr(edges, "__array__") else list(edges))
@@ -271,13 +277,16 @@ def _checked_pairs(edges: Any, n: int | None) -> tuple[Ints, int]:
         return np.empty((0, 2), np.int32), n or 0
     if pairs.ndim != 2 or pairs.shape[1] != 2:
         raise ValueError(
-            f"edges must have shape (m, 2), not {pairs.shape}; weights go in `weights`"
+            f"edges must have shape (m, 2), not {pairs.shape}; pass the two columns of ends "
+            "alone, and any column of weights as `weights`"
         )
     if pairs.dtype.kind not in "iuf" or (
         pairs.dtype.kind == "f" and (pairs != pairs.round()).any()
     ):
         raise ValueError(
-            "edges must be whole node numbers, counted from 0; names for them go in `nodes`"
+            "edges must be whole node numbers, counted from 0, and names for them go in `nodes`; "
+            "for ends that are names, use nx_blockmod on networkx.from_pandas_edgelist(table) "
+            "or networkx.Graph(pairs)"
         )
     bound = MAX_NODES if n is None else n
     largest = pairs.max().item()

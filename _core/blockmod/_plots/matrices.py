@@ -82,7 +82,7 @@ def _draw_cells(ax: Axes, network: Network, levels: Sequence[Ints]) -> tuple[Int
         bar = style.colour_bar(
             ax, image, label + " per pair of nodes" * (sums.size < len(rows) * len(columns))
         )
-        steps = (1, 2, 5) if high / low < 300 else (1,)
+        steps = (1, 2, 5) if high / 300 < low else (1,)
         bar.set_ticks(LogLocator(subs=steps))
         bar.ax.yaxis.set_major_formatter("{x:g}")
         bar.minorticks_off()
