@@ -27,7 +27,8 @@ def to_igraph(G):
     position = {node: i for i, node in enumerate(G)}
     g = ig.Graph(len(G), [(position[u], position[v]) for u, v in G.edges()], G.is_directed())
     g.vs["name"] = list(G)
-    g.es["weight"] = [weight for *_, weight in G.edges(data="weight", default=1)]
+    for name in {"weight"}.union(*(data for *_, data in G.edges(data=True))):
+        g.es[name] = [value for *_, value in G.edges(data=name, default=1)]
     if nx.get_node_attributes(G, "bipartite"):
         g.vs["type"] = [side for _, side in G.nodes(data="bipartite")]
     return g
