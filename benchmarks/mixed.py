@@ -1,6 +1,6 @@
 """Mixed membership: speed beside scikit-learn's NMF, growth with size, and accuracy.
 
-python benchmarks/mixed.py [speed] [optima] [planted] [prediction] [--folder GRAPHS]
+python benchmarks/mixed.py [speed] [optima] [planted] [varied] [prediction] [--folder GRAPHS]
 """
 
 from common import load_folder, print_header, print_row, timed  # isort: skip
@@ -132,6 +132,22 @@ def planted(options):
     print_row("20 of 200 nodes", tally(fit.k for fit in fits), found, others)
 
 
+def varied(options):
+    """The same families with uneven groups, at other sizes and densities, down to no noise."""
+    print_header("Planted", "Graphs", "Type right", "K right", "K chosen")
+    rng = np.random.default_rng(0)
+    for name, (kind, sizes, p, directed) in PLANTED.items():
+        fits = []
+        for seed in range(options.repeats):
+            scale = rng.choice([0.6, 1, 2, 4])
+            drawn = (scale * np.array(sizes) * rng.uniform(0.6, 1.6, len(sizes))).astype(int)
+            noise = np.min(p) * rng.choice([0, 0.5, 1])
+            rates = (p - np.min(p) + noise) * rng.uniform(0.8, 1.6) / scale
+            network = generate.sbm(drawn, rates.clip(0, 0.9), directed=directed, seed=seed)
+            fits.append(blockmod.fit_mixed(network, seed=0))
+        print_found(name, fits, kind, len(sizes))
+
+
 def print_found(name, fits, kind, k):
     chosen = [fit.k for fit in fits]
     print_row(name, len(fits), sum(f.kind == kind for f in fits), chosen.count(k), tally(chosen))
@@ -186,7 +202,7 @@ def tally(values):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, optima, planted, prediction)}
+    parts = {part.__name__: part for part in (speed, optima, planted, varied, prediction)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--folder", help="graphs as .npz files")

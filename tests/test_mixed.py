@@ -112,8 +112,9 @@ def test_noise_has_one_group(G):
     assert "K=2" in repr(model)
 
 
-def test_a_sparse_graph_with_hubs_has_one_group():
-    assert nx_blockmod.fit_mixed(nx.barabasi_albert_graph(300, 2, seed=0), seed=0).k == 1
+def test_a_sparse_random_graph_with_hubs_has_one_group():
+    network, _ = generate.planted(1000, 3000, 1, exponent=2.5, seed=2)
+    assert blockmod.fit_mixed(network, seed=0).k == 1
 
 
 @pytest.mark.parametrize(("size", "p", "k"), [(80, 0.22, 3), (130, 0.14, 4)])
@@ -122,6 +123,13 @@ def test_a_chain_without_noise_is_a_hierarchy(size, p, k, given_k):
     network = generate.sbm([size] * k, p * np.eye(k, k=1), directed=True, seed=0)
     model = blockmod.fit_mixed(network, k=k if given_k else None, seed=0)
     assert (model.kind, model.blocks.sizes.tolist()) == ("hierarchy", [size] * k)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_core_survives_hardening(seed):
+    p = [[0.36, 0.24, 0.004], [0.24, 0.004, 0.004], [0.004, 0.004, 0.15]]
+    model = blockmod.fit_mixed(generate.sbm([20, 38, 90], p, seed=seed), seed=0)
+    assert (model.kind, model.k) == ("core_periphery", 3)
 
 
 def test_small_groups_are_not_traded_for_noise_in_a_large_one():
@@ -287,6 +295,8 @@ def test_bad_pairs():
             model.edge_probability(pairs)
     with pytest.raises(ValueError, match="pairs of nodes"):
         model.edge_probability((0, 1))
+    with pytest.raises(TypeError, match="pairs of nodes"):
+        model.edge_probability(np.array(2))
 
 
 def test_not_converging_is_reported():

@@ -15,8 +15,9 @@ import numpy as np
 from blockmod._mixed.climb import Edges, Point, Run
 from blockmod._mixed.score import hard_score, score
 from blockmod._mixed.search import Search, most_groups
-from blockmod._mixed.starts import block_weights, coarsened, hard_labels, softened
+from blockmod._mixed.starts import block_weights, coarsened, softened
 from blockmod._network import Network
+from blockmod._sbm.fit import fit_sbm
 from blockmod._seeds import kernel_seeds, seed_sequence
 from blockmod._types import Bools, Floats, Ints
 
@@ -42,7 +43,7 @@ def choose_groups(search: Search) -> tuple[Run, dict[int, float]]:
     edges, search = search.edges, replace(search, frugal=True)
     scan = replace(search, tol=max(search.tol, SCAN_TOLERANCE), share=SCAN_SHARE)
     seed = kernel_seeds(search.root, 1)[0]
-    labels = hard_labels(edges, None, "description_length", search.effort, seed)
+    labels = fit_sbm(edges.unitless, effort=search.effort, seed=seed, progress=False).labels
     limit, trivial = min(most_groups(edges.n), edges.n), 1 + edges.network.two_mode
     fewest = min(limit, max(trivial, distinct_groups(edges, labels)))
     walk = _Walk(scan, labels, range(fewest, limit + 1))

@@ -46,8 +46,8 @@ class MixedModel(Grouping):
     nodes, labels, k, communities, blocks
         The hardened partition: each node in the group that holds most of its weight, largest
         group first. A group that is nobody's main one is empty. If `omega` is not square, these
-        are the sending groups. If EM has scrambled a directed graph's groups, which happens in
-        hierarchies, this is the partition of a hard block model.
+        are the sending groups. If hardening loses the groups that EM started from, which happens
+        to hierarchies and cores, this is the partition of a hard block model.
     in_labels : array of int
         The group that holds most of each node's incoming weight.
     kind : str

@@ -1,7 +1,6 @@
 """Scores of pairs of nodes under a low-rank model, and the extreme ones among all pairs."""
 
 import math
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,7 +46,7 @@ class Links:
 
 def read_pairs(network: Network, pairs: Any) -> tuple[Ints, Ints]:
     """The positions of the two nodes of each pair."""
-    if isinstance(pairs, str) or not isinstance(pairs, Iterable):
+    if isinstance(pairs, str) or not np.iterable(pairs):
         raise TypeError(f"pairs must be a sequence of pairs of nodes, not {pairs!r}")
     if hasattr(pairs, "__array__"):
         pairs = np.asarray(pairs)

@@ -11,6 +11,7 @@ from blockmod._types import Floats, Ints
 # or else saves this much of the description length that the hard fit saves.
 AGREEMENT = 0.95
 EVIDENCE = 0.8
+FRAGILE = ("hierarchy", "core_periphery")
 
 
 def shares_of(theta: Floats, omega: Floats, phi: Floats, directed: bool) -> Point:
@@ -40,7 +41,7 @@ def standard_form(edges: Edges, point: Point) -> tuple[Ints, Floats, Floats, Flo
         partners = _partners(edges, point)
         omega, phi = omega[:, partners], _rows(phi, partners)
     labels = _hardened(_weights(theta, omega, phi), omega.sum(axis=1))
-    if edges.directed and square and point.origin is not None:
+    if square and point.origin is not None:
         labels = _unless_scrambled(edges, labels, point.origin, len(omega))
     out_order = in_order = _largest_first(labels, len(theta))
     if not square:
@@ -63,24 +64,32 @@ def _unless_scrambled(edges: Edges, labels: Ints, origin: Ints, k: int) -> Ints:
 
     A hierarchy's sources receive nothing and its sinks send nothing, so it leaves groups to
     spare on each side. EM spends them on noise, and the largest shares then say little.
+    A core is as likely when written as an even blend of two sides, and hardening then halves it.
     """
     common = np.bincount(origin * k + labels, minlength=k * k).reshape(k, k).astype(float)
     origin = _matching(common)[origin]
     if (origin == labels).mean() >= AGREEMENT:
         return labels
-    if _is_hierarchy(edges, origin, k) and not _is_hierarchy(edges, labels, k):
+    kind = _kind(edges, origin, k)
+    if kind != "core_periphery" and not edges.directed:
+        return labels
+    is_lost = kind in FRAGILE and _kind(edges, labels, k) != kind
+    if is_lost and kind == "hierarchy":
         return origin
     none, hard, hardened = (
         description_length(edges.unitless, groups) for groups in (0 * labels, origin, labels)
     )
-    return origin if hard < none and none - hardened < EVIDENCE * (none - hard) else labels
+    is_weak = edges.directed and none - hardened < EVIDENCE * (none - hard)
+    return origin if hard < min(none, hardened) and (is_lost or is_weak) else labels
 
 
-def _is_hierarchy(edges: Edges, labels: Ints, k: int) -> bool:
+def _kind(edges: Edges, labels: Ints, k: int) -> str:
+    """The type of structure, where a core counts only if it is more than its degrees."""
     from blockmod._kinds import structure_kind
     from blockmod._summary import summarise
 
-    return structure_kind(summarise(edges.network, labels.astype(np.int32), k))[0] == "hierarchy"
+    kind, beyond_degrees = structure_kind(summarise(edges.network, labels.astype(np.int32), k))
+    return kind if beyond_degrees or kind == "hierarchy" else "none"
 
 
 def _matching(common: Floats) -> Ints:

@@ -14,7 +14,7 @@ HARD_EFFORT = 0.25
 SMALL = 1500
 
 
-def hard_labels(edges: Edges, k: int | None, objective: str, effort: float, seed: int) -> Ints:
+def _hard_labels(edges: Edges, k: int, objective: str, effort: float, seed: int) -> Ints:
     if k == 1:
         return np.zeros(edges.n, np.int32)
     effort *= HARD_EFFORT * min(1, (len(edges) + edges.n) / SMALL)
@@ -30,7 +30,7 @@ def hard_start(
     k_out, k_in = shape
     # The two sides may cut across each other, and then each pair of groups is a class of nodes.
     k = k_out if k_out == k_in else min(k_out * k_in, 3 * max(shape), edges.n)
-    labels = hard_labels(edges, k, objective, effort, seed)
+    labels = _hard_labels(edges, k, objective, effort, seed)
     if k_out == k_in:
         return softened(edges, labels, labels, shape)
     blocks = block_weights(edges, labels, labels, (k, k))
