@@ -50,6 +50,31 @@ def test_scores_no_worse_than_the_planted_partition(structure, directed):
     assert (np.diff(fit.blocks.sizes) <= 0).all()
 
 
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize(
+    ("counts", "n"),
+    [(3000 * (1 - np.eye(5)), 2000), (11_000 + 18_000 * np.eye(2), 5000)],
+    ids=["colouring", "two communities"],
+)
+def test_few_large_groups_with_even_degrees(directed, counts, n):
+    truth = np.random.default_rng(0).permutation(n) % len(counts)
+    network = generate.degree_corrected_sbm(
+        truth, counts / (1 + directed), directed=directed, seed=0
+    )
+    for k in (None, len(counts)):
+        fit = blockmod.fit_sbm(network, k=k, seed=0)
+        assert fit.k == len(counts)
+        assert fit.description_length <= blockmod.description_length(network, truth) + 1e-6
+
+
+def test_a_few_correct_pins_do_no_harm():
+    network, truth = generate.planted(800, 6000, 8, mixing=0.3, seed=1)
+    pins = dict(enumerate(truth[:10].tolist()))
+    for seed in range(5):
+        fit = blockmod.fit_sbm(network, fixed=pins, seed=seed)
+        assert fit.description_length <= blockmod.description_length(network, truth) + 1e-6
+
+
 def test_finds_more_groups_than_it_first_seeds():
     network, truth = generate.planted(9000, 500_000, 300, mixing=0.02, seed=0)
     assert same_partition(blockmod.fit_sbm(network, effort=0.5, seed=0).labels, truth)

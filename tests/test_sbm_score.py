@@ -59,11 +59,14 @@ def test_description_length_matches_the_formula(case, corrected):
 def test_weights_add_their_evidence_at_even_odds(case):
     network, labels = case
     edges, weights = network.to_edges()
-    cuts = read_edges(network, "values").cuts
-    classes = np.searchsorted(cuts, weights, "right").tolist() if cuts else [0] * len(edges)
-    evidence = literal.weight_evidence(edges.tolist(), network.directed, classes, labels)
+    factors = [1]
+    if cut_sets := read_edges(network, "values").cut_sets:
+        classes = [np.searchsorted(cuts, weights, "right").tolist() for cuts in cut_sets]
+        factors = np.exp(
+            [literal.weight_evidence(edges.tolist(), network.directed, c, labels) for c in classes]
+        )
     expected = literal.nested_length(edges.tolist(), network.directed, [labels])
-    expected -= math.log(0.5 + 0.5 * math.exp(evidence))
+    expected -= math.log(0.5 + 0.5 * np.mean(factors))
     assert blockmod.description_length(network, labels) == pytest.approx(expected)
 
 
@@ -130,7 +133,7 @@ def test_every_delta_is_the_recomputed_difference(weight_model, corrected, case,
     if weight_model == "counts" and network.weighted:
         whole = np.ceil(np.sqrt(network.outgoing.weights))
         network = replace(network, outgoing=network.outgoing._replace(weights=whole))
-    edges = read_edges(network, weight_model)
+    edges = data.draw(st.sampled_from(read_edges(network, weight_model).variants()[::-1]))
     state = pose(edges, degree_corrected=corrected).new_state(labels.max() + 1)
     state.assign(labels)
 

@@ -49,6 +49,26 @@ def test_blocks_that_show_only_in_the_weights(directed, fit, options):
         assert getattr(blockmod, fit)(network, seed=0, **options).labels.tolist() == truth.tolist()
 
 
+@pytest.mark.parametrize(("shift", "spread"), [(2.3, 0.05), (3, 1)])
+def test_many_blocks_with_few_of_the_edges(shift, spread):
+    edges, truth = np.column_stack(np.triu_indices(100, 1)), np.arange(100) % 10
+    is_inside = truth[edges[:, 0]] == truth[edges[:, 1]]
+    weights = np.random.default_rng(0).lognormal(shift * is_inside, spread)
+    network = Network.from_edges(edges, weights=weights)
+    fit = blockmod.fit_sbm(network, seed=0)
+    assert fit.k == 10
+    assert fit.description_length <= blockmod.description_length(network, truth) + 1e-6
+
+
+def test_blocks_in_the_weights_of_a_sparse_graph():
+    plain, truth = generate.planted(1000, 10_000, 4, mixing=1, seed=0)
+    sources, targets = truth[plain.to_edges()[0].T]
+    network = reweighted(plain, np.random.default_rng(0).lognormal(2 * (sources == targets)))
+    fit = blockmod.fit_sbm(network, seed=0)
+    assert fit.k == 4
+    assert fit.description_length <= blockmod.description_length(network, truth)
+
+
 def test_equal_weights_give_the_unweighted_answer():
     plain = nx_blockmod.to_network(nx.les_miserables_graph(), None)
     weights = np.where(np.arange(plain.n_edges) % 2, 0.3, 0.1 + 0.2)

@@ -27,8 +27,8 @@ PARAMETERS = {
     "degree_corrected": """degree_corrected : bool
     Whether nodes of one group may differ in degree. Without it, hubs form groups of their own.""",
     "weight_model": """weight_model : {"values", "counts"}
-    "values" takes a weight as a property of its edge that may depend on the two groups; only the
-    order of the weights matters. "counts" takes it as a whole number of parallel edges.""",
+    "values" takes a weight as a property of its edge that may depend on the two groups; the
+    unit of the weights does not matter. "counts" takes it as a whole number of parallel edges.""",
     "initial": """initial : partition, optional
     A warm start, in any form that `groups` takes. The result never scores worse.""",
     "fixed": """fixed : dict from node to label, optional

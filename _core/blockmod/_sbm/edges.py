@@ -1,18 +1,21 @@
 """How the block model reads weights: as classes of values, or as counts of parallel edges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from blockmod._adjacency import Adjacency
 from blockmod._checks import one_of
 from blockmod._network import Network
-from blockmod._types import Floats
+from blockmod._types import Floats, Ints
 
 MAX_CLASSES = 4
 MAX_COUNTED_EDGES = 1_000_000_000
 # Weights this close, relatively, differ only by rounding.
 TIE = 1e-9
+# Two clusters of log weights explain this share of their variance; a bell curve gives 0.64.
+CLUSTERED = 0.8
+TAIL = 0.1
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,14 @@ class Edges:
 
     outgoing: Adjacency
     incoming: Adjacency | None  # None when undirected
-    # The least weight of each class but the first, and the weights by direction.
-    cuts: tuple[float, ...] = ()
-    values: tuple[Floats, ...] = ()
+    # Ways to cut the weights into classes, each as the least weight of every class but the first.
+    cut_sets: tuple[tuple[float, ...], ...] = ()
+    values: tuple[Floats, ...] = ()  # the weights, by direction
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        """The classes that a search sees."""
+        return self.cut_sets[0] if self.cut_sets else ()
 
     @property
     def sides(self) -> list[Adjacency]:
@@ -46,9 +54,13 @@ class Edges:
     def without_classes(self) -> "Edges":
         return Edges(self.outgoing, self.incoming)
 
+    def readings(self) -> list["Edges"]:
+        """The graph with each set of cuts alone."""
+        return [replace(self, cut_sets=(cuts,)) for cuts in self.cut_sets]
+
     def variants(self) -> list["Edges"]:
-        """Weights may matter or not, and the score takes the shorter, so searches try both."""
-        return [self.without_classes(), self] if self.cuts else [self]
+        """The score takes the shortest of these, nearly, so a fit searches them all."""
+        return [self.without_classes(), *self.readings()]
 
 
 def read_edges(network: Network, weight_model: str) -> Edges:
@@ -65,7 +77,7 @@ def read_edges(network: Network, weight_model: str) -> Edges:
     return Edges(
         outgoing._replace(weights=None),
         None if incoming is None else incoming._replace(weights=None),
-        _quantile_cuts(outgoing.weights),
+        _cut_sets(outgoing.weights),
         values,
     )
 
@@ -88,16 +100,38 @@ def _check_counts(network: Network, weights: Floats) -> None:
         )
 
 
-def _quantile_cuts(weights: Floats) -> tuple[float, ...]:
-    """Cut the weights into classes as equal in size as their ties allow."""
+def _cut_sets(weights: Floats) -> tuple[tuple[float, ...], ...]:
+    """Quartiles see shifts of any weights; one further cut sees blocks with few of the edges."""
     ordered = np.sort(weights)
     steps = np.flatnonzero(ordered[1:] > ordered[:-1] * (1 + TIE)) + 1
-    cuts, start = [], 0
+    if len(steps) == 0:
+        return ()
+    places = _quartile_steps(steps, len(ordered)), (_telling_step(ordered, steps),)
+    return tuple(tuple(ordered[list(each)].tolist()) for each in dict.fromkeys(places))
+
+
+def _quartile_steps(steps: Ints, count: int) -> tuple[int, ...]:
+    """Make classes as equal in size as the ties allow."""
+    chosen = [0]
     for classes_left in range(MAX_CLASSES, 1, -1):
-        if len(steps) == 0:
-            break
-        ideal = start + (len(ordered) - start) / classes_left
-        nearest = int(np.abs(steps - ideal).argmin())
-        start, steps = steps[nearest], steps[nearest + 1 :]
-        cuts.append(float(ordered[start]))
-    return tuple(cuts)
+        if len(steps):
+            nearest = _nearest(steps, chosen[-1] + (count - chosen[-1]) / classes_left)
+            chosen.append(int(steps[nearest]))
+            steps = steps[nearest + 1 :]
+    return tuple(chosen[1:])
+
+
+def _telling_step(ordered: Floats, steps: Ints) -> int:
+    """The gap between two clear clusters of weights, or else the start of the heaviest tenth."""
+    logs = np.log(ordered / ordered[0])
+    logs -= logs.mean()
+    explained = np.square(np.cumsum(logs)[steps - 1]) / steps / (len(logs) - steps)
+    explained = (explained / np.square(logs).mean()).round(9)  # so that units break no ties
+    if explained.max() > CLUSTERED:
+        return int(steps[explained.argmax()])
+    return int(steps[_nearest(steps, (1 - TAIL) * len(ordered))])
+
+
+def _nearest(ordered: Ints, value: float) -> int:
+    first = max(0, int(np.searchsorted(ordered, int(value))) - 1)
+    return first + int(np.abs(ordered[first : first + 3] - value).argmin())

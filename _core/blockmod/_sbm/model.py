@@ -9,7 +9,7 @@ from blockmod._docs import documented
 from blockmod._report import Report, count_of
 from blockmod._results import Grouping
 from blockmod._sbm.edges import Edges, read_edges
-from blockmod._sbm.score import flat_length, log_likelihood, weight_evidence
+from blockmod._sbm.score import LEAST_EVIDENCE, flat_length, log_likelihood, weight_evidence
 from blockmod._types import Floats, Ints, Seed
 
 
@@ -105,6 +105,6 @@ class BlockModel(Grouping):
         if self.weight_model == "counts":
             return " Weights were read as counts of parallel edges."
         if self.weight_model == "values":
-            finding = "depend" if self.weight_evidence > 1e-6 else "do not depend"
+            finding = "depend" if self.weight_evidence > LEAST_EVIDENCE else "do not depend"
             return f" Weights were read as values, and {finding} on the groups."
         return ""

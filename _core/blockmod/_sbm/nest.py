@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from blockmod._adjacency import Adjacency
+from blockmod._groups import without_gaps
 from blockmod._sbm.edges import Edges
 from blockmod._sbm.optimise import Charges
 from blockmod._sbm.score import bottom_length, group_graph, level_length, pair_slots
@@ -41,7 +42,7 @@ class Nest:
         while not graphs or len(graphs[-1].indptr) > 2:
             if pending:
                 labels = pending.pop(0)
-                kept, labels = _without_gaps(labels if kept is None else labels[kept])
+                kept, labels = without_gaps(labels if kept is None else labels[kept])
                 if graphs and len(kept) == len(labels):  # a level that groups nothing
                     kept = kept[labels]
                     continue
@@ -91,9 +92,3 @@ class Nest:
             counts[groups, groups] /= 2
         sizes = np.bincount(self.levels[level])
         return pair_slots(sizes, groups[:, None], groups, self.edges.directed), counts
-
-
-def _without_gaps(labels: Ints) -> tuple[Ints, Ints]:
-    """The labels in use, and the labels renumbered in that order."""
-    is_used = np.bincount(labels) > 0
-    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[labels]

@@ -1,13 +1,16 @@
 """Restarts of the search, and how much work each gets."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from blockmod._groups import without_gaps
 from blockmod._parallel import run_tasks
 from blockmod._sbm.problem import Problem
+from blockmod._sbm.spectral import spectral_labels
 from blockmod._seeds import kernel_seeds
 from blockmod._types import Floats, Ints
 from blockmod.kernels.search import Search
@@ -19,6 +22,9 @@ MOST_RESTARTS = 8
 MOST_SEED_GROUPS = 300
 # A fit that keeps this share of its seed groups may want more than it was given.
 CROWDED = 0.8
+# A fit that saves fewer nats an edge than this may have missed what only eigenvectors show.
+FAINT = 0.5
+FEWEST_SPECTRAL_NODES = 100
 # Setting a search up costs about this much, so a tiny graph may as well use as much again.
 LEAST_WORK = 300_000
 
@@ -54,6 +60,10 @@ class Found(NamedTuple):
     labels: Ints
     parents: Ints
 
+    @property
+    def k(self) -> int:
+        return len(self.parents)
+
 
 def best_labels(problem: Problem, k: int | None, initial: Ints | None, budget: Budget) -> Ints:
     seeds, depth = budget.share_out(min(MOST_RESTARTS, max(1, RESTARTED_SIZE / problem.size)))
@@ -74,6 +84,19 @@ def _restart(
 
 def search_afresh(problem: Problem, k: int | None, depth: float, index: int, seed: int) -> Found:
     """Search from new seed groups. Successive indices vary how those are made."""
+    found = [_from_neighbourhoods(problem, k, depth, index, seed)]
+    if index % 4 == 0 and problem.pins.max() >= 0:
+        free = search_afresh(problem.without_pins(), k, depth, index, seed).labels
+        found.append(search_from(problem, _with_pins_placed(problem, free), k, depth, seed))
+    elif index % 2 == 0 and problem.n >= FEWEST_SPECTRAL_NODES and _is_faint(problem, found[0]):
+        labels = _constrained(problem, spectral_labels(problem, k, index % 4 == 0, seed))
+        found.append(search_from(problem, labels, k, depth, seed))
+    return min(found, key=lambda each: each.score)
+
+
+def _from_neighbourhoods(
+    problem: Problem, k: int | None, depth: float, index: int, seed: int
+) -> Found:
     usual = min(MOST_SEED_GROUPS, 0.8 * math.sqrt(problem.size)) * (1 + index // 2 % 2)
     n_groups = math.ceil(max(2 * (k or 0) + 4, usual * min(1, depth ** (2 if k else 1))))
     best = None
@@ -83,9 +106,31 @@ def search_afresh(problem: Problem, k: int | None, depth: float, index: int, see
         if best is not None and found.score >= best.score:
             return best
         best = found
-        if k or len(found.parents) < CROWDED * n_groups or n_groups >= most_seeds(problem):
+        if k or found.k < CROWDED * n_groups or n_groups >= most_seeds(problem):
             return best
         n_groups *= 2
+
+
+def _is_faint(problem: Problem, found: Found) -> bool:
+    saving = problem.plain_score - found.score
+    if not problem.has_priors:
+        saving -= problem.n * math.log(found.k)
+    return not problem.is_upper_level and saving < FAINT * problem.n_edges
+
+
+def _with_pins_placed(problem: Problem, labels: Ints) -> Ints:
+    """Give each pin the group with most of its nodes, unless a pin with more has it."""
+    pinned = np.flatnonzero(problem.pins >= 0)
+    pairs = Counter(zip(problem.pins[pinned].tolist(), labels[pinned].tolist(), strict=True))
+    homes: dict[int, int] = {}
+    taken = set()
+    for (pin, group), _ in pairs.most_common():
+        if pin not in homes and group not in taken:
+            homes[pin] = group
+            taken.add(group)
+    k = int(labels.max()) + 1
+    labels[pinned] = [homes.get(pin, k + pin) for pin in problem.pins[pinned].tolist()]
+    return without_gaps(labels)[1]
 
 
 def search_from(
@@ -121,6 +166,10 @@ def seed_labels(problem: Problem, n_groups: int, two_hops: bool, seed: int) -> I
         labels = np.arange(problem.n)
     else:
         labels = Seeder(problem).groups(min(n_groups, most_seeds(problem)), two_hops, seed)
+    return _constrained(problem, labels)
+
+
+def _constrained(problem: Problem, labels: Ints) -> Ints:
+    """Split the groups by mode, and give each pin a group of its own."""
     keys = labels * 2 + problem.modes
-    keys = np.where(problem.pins < 0, keys, keys.max() + 1 + problem.pins)
-    return (np.cumsum(np.bincount(keys) > 0, dtype=np.int32) - 1)[keys]
+    return without_gaps(np.where(problem.pins < 0, keys, keys.max() + 1 + problem.pins))[1]

@@ -7,6 +7,7 @@ import numpy as np
 from blockmod._checks import whole_number
 from blockmod._parallel import check_workers, run_tasks
 from blockmod._sbm.problem import Problem, pose
+from blockmod._sbm.score import best_reading
 from blockmod._seeds import kernel_seeds, seed_sequence
 from blockmod._types import Bools, Floats, Ints
 from blockmod.kernels.sampler import Chain, proposals
@@ -31,9 +32,8 @@ def membership(model: "BlockModel", n_sweeps: Any, seed: Any, n_jobs: Any, progr
         raise ValueError(
             f"memberships of {n:,} nodes in {k:,} groups are past the limit of {MAX_CELLS:,} cells"
         )
-    edges = model._edges()
     problem = pose(
-        edges if model.weight_evidence > 0 else edges.without_classes(),
+        best_reading(model._edges(), model.labels),
         degree_corrected=model.degree_corrected,
         pins=model.pins,
         modes=model.network.modes,

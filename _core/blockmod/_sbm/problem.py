@@ -1,7 +1,7 @@
 """A graph and a model, laid out as the search kernels read them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -64,6 +64,9 @@ class Problem:
         state = self.new_state(2)
         state.assign(self.modes)
         return state.score
+
+    def without_pins(self) -> "Problem":
+        return replace(self, pins=np.full(self.n, -1, np.int32))
 
     def fewest_groups(self) -> int:
         pinned_modes = set(self.modes[self.pins >= 0].tolist())

@@ -15,6 +15,8 @@ from blockmod.kernels.aggregate import block_sums
 from blockmod.kernels.curves import sum_log_factorials, sum_log_multisets
 from blockmod.kernels.partitions import sum_log_partitions
 
+LEAST_EVIDENCE = 1e-6  # above rounding
+
 
 @documented
 def description_length(
@@ -90,9 +92,18 @@ def pair_slots(sizes: Ints, rows: Ints, columns: Ints, directed: bool) -> Ints:
 
 def weight_evidence(edges: Edges, labels: Ints) -> float:
     """ln of the Bayes factor for weight classes that depend on the block, against not."""
-    if not edges.cuts:
-        return 0.0
+    factors = [_evidence(reading, labels) for reading in edges.readings()]
+    return float(np.logaddexp.reduce(factors)) - math.log(len(factors)) if factors else 0.0
 
+
+def best_reading(edges: Edges, labels: Ints) -> Edges:
+    """The variant of the graph, with weight classes or without, that these groups explain best."""
+    if weight_evidence(edges, labels) <= LEAST_EVIDENCE:
+        return edges.without_classes()
+    return max(edges.readings(), key=lambda reading: _evidence(reading, labels))
+
+
+def _evidence(edges: Edges, labels: Ints) -> float:
     def length(counts: Ints) -> float:
         totals = counts.sum(axis=0)
         arrangements = sum_log_factorials(totals) - sum_log_factorials(counts)
@@ -113,8 +124,8 @@ def log_likelihood(edges: Edges, labels: Ints, degree_corrected: bool) -> float:
         senders = receivers = np.bincount(labels) * total / len(labels)
     omega = blocks.weights * total / (senders[blocks.rows()] * receivers[blocks.indices])
     value = ((blocks.weights * np.log(omega)).sum() - total) / (1 if edges.directed else 2)
-    if weight_evidence(edges, labels) > 0:
-        counts = _class_counts(edges, labels)
+    if (reading := best_reading(edges, labels)).cuts:
+        counts = _class_counts(reading, labels)
         value += _x_log_x(counts) + _x_log_x(counts.sum())
         value -= _x_log_x(counts.sum(axis=0)) + _x_log_x(counts.sum(axis=1))
     return float(value)

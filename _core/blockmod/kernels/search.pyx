@@ -19,11 +19,15 @@ cdef enum:
     MOST_GREEDY_SWEEPS = 20
 
 cdef float TEMPERATURE = 0.85  # at 1, sweeps would sample the posterior
-cdef double STRIDE = 0.58  # the share of groups that a long step of merging leaves
 cdef double TOLERANCE = 1e-7
 # Gains, in nats an edge, below which a step is not worth repeating.
 cdef double WORTH_CHUNKS = 0.01
 cdef double WORTH_SHAKING = 0.004
+
+
+cdef inline i32 stride_from(i32 k) noexcept nogil:
+    """Where a long step of merging ends. It shortens near the end, lest it step over the answer."""
+    return min(k - 1, 2 + 11 * k // 20)
 
 
 cdef class Search(Regrouper):
@@ -118,9 +122,9 @@ cdef class Search(Regrouper):
             n_gains, k, before = self.rank_merges(), self.state.k, self.best_score
             if k > self.most or self.best_score > ceiling:
                 # Groups that only fit noise hold each other up, so no single merge need gain.
-                self.merge_to(<i32>(STRIDE * k), n_gains, 0)
+                self.merge_to(stride_from(k), n_gains, 0)
             elif 2 * n_gains > k:
-                self.merge_to(<i32>(STRIDE * k), n_gains, 0.5)
+                self.merge_to(stride_from(k), n_gains, 0.5)
             elif n_gains:
                 self.merge(n_gains, 1)
             elif losses < patience:
