@@ -7,13 +7,13 @@ import igraph as ig
 from numpy.typing import ArrayLike
 
 import igraph_blockmod
-from blockmod._docs import documented
+from blockmod._hosts import with_options_of
 from blockmod._results import Grouping
 
 Weights = str | Iterable[float] | None
 
 
-@documented
+@with_options_of("fit_sbm")
 def community_sbm(
     g: ig.Graph, k: int | None = None, weights: Weights = None, **options: Any
 ) -> ig.VertexClustering:
@@ -25,7 +25,6 @@ def community_sbm(
     {k}
     {weights}
     **options
-        Passed to `fit_sbm`.
 
     Returns
     -------
@@ -42,7 +41,7 @@ def community_sbm(
     return _clustering(g, igraph_blockmod.fit_sbm(g, k=k, weights=weights, **options), weights)
 
 
-@documented
+@with_options_of("fit_hierarchy")
 def community_sbm_levels(
     g: ig.Graph, weights: Weights = None, **options: Any
 ) -> list[ig.VertexClustering]:
@@ -53,7 +52,6 @@ def community_sbm_levels(
     g : igraph.Graph
     {weights}
     **options
-        Passed to `fit_hierarchy`.
 
     Examples
     --------
@@ -67,7 +65,7 @@ def community_sbm_levels(
     return [_clustering(g, level, weights) for level in hierarchy.levels]
 
 
-@documented
+@with_options_of("fit_pattern")
 def community_block_modularity(
     g: ig.Graph,
     pattern: str | ArrayLike = "communities",
@@ -87,7 +85,6 @@ def community_block_modularity(
     {weights}
     {resolution}
     **options
-        Passed to `fit_pattern`.
 
     Returns
     -------

@@ -6,11 +6,11 @@ from typing import Any
 import igraph as ig
 
 import igraph_blockmod
-from blockmod._docs import documented
+from blockmod._hosts import with_options_of
 from blockmod._mixed.model import OVERLAP_THRESHOLD, checked_threshold, cover
 
 
-@documented
+@with_options_of("fit_mixed")
 def community_mixed(
     g: ig.Graph,
     k: int | tuple[int, int] | None = None,
@@ -28,7 +28,6 @@ def community_mixed(
     threshold : float
         A vertex is in its main group, and in any other with at least this share of its weight.
     **options
-        Passed to `fit_mixed`.
 
     Returns
     -------

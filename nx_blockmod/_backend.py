@@ -17,7 +17,7 @@ from blockmod._groups import node_sets
 from blockmod._modularity import coverage_and_performance, newman_modularity
 from blockmod._network import Network
 from blockmod._seeds import seed_sequence
-from blockmod._summary import summarise
+from blockmod._summary import MAX_RESOLUTION, summarise
 from blockmod._types import Ints, Seed
 from nx_blockmod._convert import read_edges
 
@@ -61,7 +61,7 @@ def modularity(
     network = _read(graph, weight)
     groups = list(communities)
     labels = _labels(graph, network, groups)
-    gamma = _number("resolution", resolution, least=-1e100)
+    gamma = _number("resolution", resolution, least=-MAX_RESOLUTION)
     if network.n_edges == 0:
         return 0.0
     return newman_modularity(summarise(network, labels, len(groups), "configuration", gamma))
@@ -177,7 +177,7 @@ def _read(graph: nx.Graph, weight: Hashable) -> Network:
         raise _refusal(str(error)) from None
 
 
-def _number(name: str, value: Any, least: float = 0, most: float = 1e100) -> float:
+def _number(name: str, value: Any, least: float = 0, most: float = MAX_RESOLUTION) -> float:
     if not isinstance(value, Real) or not least <= float(value) <= most:
         raise _refusal(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)

@@ -7,11 +7,11 @@ import networkx as nx
 from numpy.typing import ArrayLike
 
 import nx_blockmod
-from blockmod._docs import documented
+from blockmod._hosts import with_options_of
 from blockmod._types import Seed
 
 
-@documented
+@with_options_of("fit_sbm")
 def sbm_communities(
     G: nx.Graph,
     k: int | None = None,
@@ -28,7 +28,6 @@ def sbm_communities(
     {weight}
     {seed}
     **options
-        Passed to `fit_sbm`.
 
     Examples
     --------
@@ -39,7 +38,7 @@ def sbm_communities(
     return nx_blockmod.fit_sbm(G, k=k, weight=weight, seed=seed, **options).communities
 
 
-@documented
+@with_options_of("fit_pattern")
 def block_modularity_communities(
     G: nx.Graph,
     pattern: str | ArrayLike = "communities",
@@ -63,7 +62,6 @@ def block_modularity_communities(
     {resolution}
     {seed}
     **options
-        Passed to `fit_pattern`.
 
     Examples
     --------

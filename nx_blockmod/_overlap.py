@@ -7,12 +7,12 @@ from typing import Any
 import networkx as nx
 
 import nx_blockmod
-from blockmod._docs import documented
+from blockmod._hosts import with_options_of
 from blockmod._mixed.model import OVERLAP_THRESHOLD, checked_threshold
 from blockmod._types import Seed
 
 
-@documented
+@with_options_of("fit_mixed")
 def mixed_communities(
     G: nx.Graph,
     k: int | tuple[int, int] | None = None,
@@ -32,7 +32,6 @@ def mixed_communities(
     {weight}
     {seed}
     **options
-        Passed to `fit_mixed`.
 
     Returns
     -------

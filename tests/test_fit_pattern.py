@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import random
 
@@ -122,7 +123,7 @@ def test_a_core_shows_only_by_density(call):
         ("communities", {"resolution": np.ones((2, 2)), "k": 3}, "3 groups"),
         ([[2, 0], [0, 1]], {"resolution": "auto"}, "two values"),
         ("communities", {"null": "bipartite"}, "two-mode"),
-        ("communities", {"resolution": 1e308}, "rescale"),
+        ("communities", {"resolution": 1e308}, "at most"),
         ("communities", {"effort": 0}, "effort"),
         ("communities", {"n_jobs": 0}, "n_jobs"),
     ],
@@ -248,3 +249,33 @@ def test_a_ragged_resolution_is_named():
 def test_a_core_reports_its_share_of_the_edges():
     fit = nx_blockmod.fit_pattern(HUBS, "core_periphery", k=2, null="erdos_renyi", seed=0)
     assert "33% of the nodes. They touch 100% of the edge weight, and 43%" in repr(fit)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        nx_blockmod.sbm_communities,
+        nx_blockmod.block_modularity_communities,
+        nx_blockmod.mixed_communities,
+        igraph_blockmod.community_sbm,
+        igraph_blockmod.community_sbm_levels,
+        igraph_blockmod.community_block_modularity,
+        igraph_blockmod.community_mixed,
+    ],
+)
+def test_help_shows_the_real_options(function):
+    names = set(inspect.signature(function).parameters)
+    assert {"effort", "seed", "n_jobs", "progress"} <= names
+    assert all(f"\n{name} : " in function.__doc__ for name in names)
+
+
+def test_a_resolution_that_would_overflow_is_refused():
+    for resolution in 1e308, np.full((2, 2), 1e308):
+        with pytest.raises(ValueError, match="resolution must be at most"):
+            nx_blockmod.block_summary(graph(), HALVES, resolution=resolution)
+
+
+@pytest.mark.parametrize("seed", [0, 5])
+def test_a_few_samples_that_agree_by_luck_give_noise_no_groups(seed):
+    G = nx.gnm_random_graph(250, 3400, seed=seed)
+    assert nx_blockmod.fit_pattern(G, "auto", seed=seed).k == 1

@@ -2,13 +2,14 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
 import blockmod
-from blockmod._docs import PARAMETERS
+from blockmod._docs import PARAMETERS, F, documented
 from blockmod._network import Network
 
 
@@ -63,6 +64,25 @@ class Host:
         lifted.__module__ = self.package
         lifted.__signature__ = signature  # type: ignore[attr-defined]
         return lifted
+
+
+def with_options_of(name: str) -> Callable[[F], F]:
+    """Document a function, and spell out its `**options` as those of that engine function."""
+    engine = getattr(blockmod, name)
+
+    def spell_out(function: F) -> F:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        _, *options = inspect.signature(engine).parameters.values()
+        options = [option for option in options if option.name not in signature.parameters]
+        entries = dict(re.findall(r"(?m)^(?=(\w+) : )(.*(?:\n    .*)*)", engine.__doc__ or ""))
+        listed = "\n".join(entries.get(option.name, option.name) for option in options)
+        function.__doc__ = (documented(function).__doc__ or "").replace("**options", listed)
+        signature = signature.replace(parameters=own + options)
+        function.__signature__ = signature  # type: ignore[attr-defined]
+        return function
+
+    return spell_out
 
 
 def unknown_attribute(kind: str, name: Any, known: Any) -> ValueError:

@@ -81,9 +81,7 @@ def _places_in_motif(names: list[Any], unit: Motif) -> tuple[Sequence[int], int]
 
 def _have_gaps(names: list[Any]) -> bool:
     """Whether the labels, which come sorted, are group numbers that skip some."""
-    return bool(isinstance(names[-1], Integral) and names[-1] >= len(names)) and all(
-        isinstance(name, Integral) for name in names
-    )
+    return all(isinstance(name, Integral) for name in names) and names[-1] >= len(names)
 
 
 @documented
@@ -129,8 +127,7 @@ def block_modularity(
         target = motif(pattern) if isinstance(pattern, str) else pattern
         places, k = _places_in_motif(names, target)
     else:
-        target = checked_pattern(pattern)
-        places, k = _places_in_matrix(names, len(target))
-        checked_pattern(target, k)
+        places, k = _places_in_matrix(names, len(checked_pattern(pattern)))
+        target = checked_pattern(pattern, k)
     labels = np.array(places, np.int32)[labels]
     return score(summarise(network, labels, k, null, checked_resolution(resolution, k)), target)

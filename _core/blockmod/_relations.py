@@ -120,7 +120,7 @@ class Relations(Mapping[Pair, Relation]):
         blocks = self._blocks
         rows, columns = np.array([a, a, b, b]), np.array([a, b, a, b])
         signs = self._signs(rows, columns, weights_at(blocks, rows, columns))
-        by_density, by_degrees = (_NAMES[_code(*reading)] for reading in signs)
+        by_density, by_degrees = (str(_NAMES[_code(*reading)]) for reading in signs)
         dense, beyond = (reading > 0 for reading in signs)
         rules = [
             inequality(blocks, row, column, a + b - row)

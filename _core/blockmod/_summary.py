@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from blockmod._relations import Relations
 
 NULLS = ("configuration", "erdos_renyi", "bipartite")
+# Any more could overflow its products with the weights.
+MAX_RESOLUTION = 1e100
 
 
 def resolve_null(network: Network, null: str | None) -> str:
@@ -69,10 +71,13 @@ def checked_resolution(resolution: Any, k: int | None) -> float | Floats:
     except ValueError:
         raise ValueError(wanted) from None
     if matrix.ndim == 0:
-        return positive_number("resolution", resolution)
+        return positive_number("resolution", resolution, MAX_RESOLUTION)
     shape = (k or len(matrix),) * 2
     if matrix.dtype.kind not in "iuf" or matrix.shape != shape or not np.isfinite(matrix).all():
         raise ValueError(wanted)
+    positive_number(
+        "the largest entry of resolution", np.abs(matrix).max(initial=1), MAX_RESOLUTION
+    )
     return matrix.astype(float)
 
 
@@ -197,7 +202,7 @@ class BlockSummary(Result):
         return plain.inequality(core_a, core_b)
 
     def _position(self, name: Hashable) -> int:
-        if name not in self._positions:
+        if not isinstance(name, Hashable) or name not in self._positions:
             raise KeyError(f"no group has the label {name!r}; `names` lists the labels")
         return self._positions[name]
 

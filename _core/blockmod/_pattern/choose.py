@@ -44,7 +44,7 @@ def choose_k(
     # Block models of the samples would be most of the work, and the graph must get the same search.
     quick = question._replace(learns_resolution=False, starts_from_blocks=False)
     gaps: dict[int, float] = {}
-    spreads: dict[int, float] = {}
+    variances: list[float] = []
 
     def measure(k: int) -> int:
         """Find the gap at k, and return the best k so far."""
@@ -52,7 +52,7 @@ def choose_k(
         answers = run_tasks(solve, tasks, n_jobs=n_jobs, progress=progress, title=f"{k} groups")
         observed, *by_chance = (answer.modularity for answer in answers)
         gaps[k] = round(observed - float(np.mean(by_chance)), 10)
-        spreads[k] = float(np.std(by_chance, ddof=1))
+        variances.append(float(np.var(by_chance, ddof=1)))
         return max(sorted(gaps), key=gaps.__getitem__)
 
     k = max(least, 2)
@@ -64,5 +64,7 @@ def choose_k(
         below = max((tried for tried in gaps if tried < best), default=best)
         above = min((tried for tried in gaps if tried > best), default=best)
         if max(best - below, above - best) <= 1:
-            return best if gaps[best] > NOISE * spreads[best] else least
+            # A few samples can agree by luck, so pool every k, and widen the margin for fewer.
+            margin = NOISE * (1 + 2 / n_samples) * np.sqrt(np.mean(variances))
+            return best if gaps[best] > margin else least
         best = measure((best + (below if best - below > above - best else above)) // 2)

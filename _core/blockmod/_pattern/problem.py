@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blockmod._adjacency import Adjacency
+from blockmod._groups import without_gaps
 from blockmod._network import Network
 from blockmod._summary import null_factors
 from blockmod._types import Floats, Ints
@@ -89,5 +90,5 @@ def pose(network: Network, null: str) -> Problem:
 
 def compact(labels: Ints) -> tuple[Ints, int]:
     """Close the gaps between labels, keeping their order. Also return how many there are."""
-    rank = np.cumsum(np.bincount(labels) > 0, dtype=np.int32)
-    return rank[labels] - 1, int(rank[-1])
+    used, renumbered = without_gaps(labels)
+    return renumbered, len(used)
