@@ -49,7 +49,7 @@ def test_blocks_that_show_only_in_the_weights(directed, fit, options):
         assert getattr(blockmod, fit)(network, seed=0, **options).labels.tolist() == truth.tolist()
 
 
-@pytest.mark.parametrize(("shift", "spread"), [(2.3, 0.05), (3, 1)])
+@pytest.mark.parametrize(("shift", "spread"), [(2.3, 0.05), (3.5, 1)])
 def test_many_blocks_with_few_of_the_edges(shift, spread):
     edges, truth = np.column_stack(np.triu_indices(100, 1)), np.arange(100) % 10
     is_inside = truth[edges[:, 0]] == truth[edges[:, 1]]

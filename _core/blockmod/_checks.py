@@ -20,12 +20,12 @@ def whole_number(name: str, value: Any, least: int = 1, most: int = 2**31 - 1) -
     return int(value)
 
 
-def positive_number(name: str, value: Any, most: float = math.inf) -> float:
+def positive_number(name: str, value: Any, most: float = 1e300) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not 0 < value < math.inf:  # type: ignore[operator]
         raise ValueError(f"{name} must be positive and finite, not {value}")
-    if value > most:  # type: ignore[operator]
+    if (int(value) if isinstance(value, Integral) else float(value)) > most:
         raise ValueError(f"{name} must be at most {most:g}, not {value}")
     return float(value)
 

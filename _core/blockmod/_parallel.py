@@ -4,17 +4,17 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from numbers import Integral
 from typing import Any, TypeVar
 
 import joblib
 
-from blockmod._checks import flag
+from blockmod._checks import flag, whole_number
 from blockmod.kernels.interrupt import check, on_checkpoint
 
 T = TypeVar("T")
 
 SECONDS_BEFORE_BAR = 2.0
+MAX_JOBS = 4096
 
 
 class Abandoned(Exception):
@@ -22,8 +22,8 @@ class Abandoned(Exception):
 
 
 def check_workers(n_jobs: Any, progress: Any) -> None:
-    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise ValueError(f"n_jobs must be a whole number other than 0, or None, not {n_jobs!r}")
+    if n_jobs is not None and whole_number("n_jobs", n_jobs, -MAX_JOBS, MAX_JOBS) == 0:
+        raise ValueError("n_jobs cannot be 0: give the number of workers, or -1 for every core")
     if progress is not None:
         flag("progress", progress)
 

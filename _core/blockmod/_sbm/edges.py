@@ -123,7 +123,7 @@ def _quartile_steps(steps: Ints, count: int) -> tuple[int, ...]:
 
 def _telling_step(ordered: Floats, steps: Ints) -> int:
     """The gap between two clear clusters of weights, or else the start of the heaviest tenth."""
-    logs = np.log(ordered / ordered[0])
+    logs = np.log(ordered)
     logs -= logs.mean()
     explained = np.square(np.cumsum(logs)[steps - 1]) / steps / (len(logs) - steps)
     explained = (explained / np.square(logs).mean()).round(9)  # so that units break no ties
