@@ -177,3 +177,17 @@ def test_an_irregular_planted_pattern_is_found_whether_given_or_learned(seed):
     planted = blockmod.block_modularity(G, np.repeat(np.arange(k), sizes), B)
     for pattern in B, "auto":
         assert blockmod.fit_pattern(G, pattern, k=k, seed=0).modularity > planted - 0.002
+
+
+@pytest.mark.parametrize("name", ["bipartite", "community_hierarchy", "nested"])
+def test_a_tiling_in_any_order_gets_the_search_for_units(name):
+    B = patterns.tile(name, 5)
+    order = np.random.default_rng(0).permutation(len(B))
+    B = B[np.ix_(order, order)]
+    directed = patterns.motif(name).directed
+    G = blockmod.generate.sbm([15] * len(B), np.where(B > 0, 0.6, 0.01), directed=directed, seed=0)
+    planted = np.arange(G.n_nodes) // 15
+    for initial in None, planted:
+        fit = blockmod.fit_pattern(G, B, initial=initial, seed=0)
+        assert fit.modularity == pytest.approx(blockmod.block_modularity(G, fit, B))
+        assert fit.modularity > blockmod.block_modularity(G, planted, B) - 1e-9

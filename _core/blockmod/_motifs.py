@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import permutations
 from types import MappingProxyType
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from blockmod._checks import dense_groups, one_of, whole_number
 from blockmod._frozen import Frozen
-from blockmod._types import Floats
+from blockmod._types import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +130,32 @@ def tile(pattern: Any, units: int) -> Floats:
     matrix = np.full((units, size, units, size), -1.0)
     matrix[np.arange(units), :, np.arange(units), :] = unit
     return matrix.reshape(k, k)
+
+
+def find_tiling(positive: Bools) -> tuple[Motif, Ints] | None:
+    """The motif that these blocks tile, if any, and their groups in the order of `tile`."""
+    linked = positive | positive.T
+    for unit in MOTIFS.values():
+        order: list[int] = []
+        left = np.ones(len(positive), bool)
+        while left.any():
+            members = np.arange(len(positive)) == left.argmax()
+            for _ in range(unit.size):
+                members |= linked[members].any(axis=0)
+            if (roles := _in_role_order(positive, np.flatnonzero(members), unit)) is None:
+                break
+            order += roles
+            left &= ~members
+        else:
+            return unit, np.array(order, np.int32)
+    return None
+
+
+def _in_role_order(positive: Bools, groups: Ints, unit: Motif) -> tuple[int, ...] | None:
+    for order in permutations(groups.tolist()) if len(groups) == unit.size else ():
+        if np.array_equal(positive[np.ix_(order, order)], unit.matrix > 0):
+            return order
+    return None
 
 
 def as_matrix(pattern: Any) -> Floats:

@@ -16,6 +16,7 @@ from blockmod._motifs import (
     Motif,
     as_matrix,
     checked_pattern,
+    find_tiling,
     motif,
     pair_name,
     tile,
@@ -66,21 +67,8 @@ def name_of(pattern: ArrayLike) -> str | None:
     positive = as_matrix(pattern) > 0
     if len(positive) == 2:
         return pair_name(*positive.ravel().tolist())
-    from scipy.sparse.csgraph import connected_components
-
-    count, unit_of = connected_components(positive, directed=False)
-    names = {_unit_name(positive, np.flatnonzero(unit_of == unit)) for unit in range(count)}
-    return names.pop() if len(names) == 1 else None
-
-
-def _unit_name(positive: np.ndarray, groups: np.ndarray) -> str | None:
-    for unit in MOTIFS.values():
-        if unit.size == len(groups) and any(
-            np.array_equal(positive[np.ix_(order, order)], unit.matrix > 0)
-            for order in permutations(groups)
-        ):
-            return unit.name
-    return None
+    tiling = find_tiling(positive)
+    return None if tiling is None else tiling[0].name
 
 
 def enumerate_patterns(k: int, *, directed: bool = False) -> list[Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from blockmod._groups import largest_first
 from blockmod._modularity import score
-from blockmod._motifs import MOTIFS, Motif, tile
+from blockmod._motifs import Motif, find_tiling, tile
 from blockmod._network import Network
 from blockmod._parallel import run_tasks
 from blockmod._pattern.matrix import MatrixSearch, alike_nodes, best_of
@@ -128,8 +128,11 @@ def _run(
     """One search: its labels, and their modularity times the total weight."""
     seeds = (value % 2**64 for value in count(seed))
     motif, k, resolution = question.motif, question.k, question.resolution
-    if motif is None and pins is None:
-        motif = _tiled_by(question)
+    if pins is None and (tiling := _tiled_by(question)):
+        named, order = question._replace(name=tiling[0].name, matrix=None), tiling[1]
+        initial = None if initial is None else np.argsort(order).astype(np.int32)[initial]
+        labels, value = _run(named, problem, initial, None, None, seed, depth)
+        return order[labels], value
     if motif is not None and isinstance(resolution, float) and k != motif.size:
         units = UnitSearch(problem, motif, resolution, seeds, depth)
         limit = None if k is None else k // motif.size
@@ -150,17 +153,12 @@ def _run(
     return groups.from_labels(initial)
 
 
-def _tiled_by(question: Question) -> Motif | None:
-    """The motif that a given matrix tiles, if any: the search for units is the stronger."""
+def _tiled_by(question: Question) -> tuple[Motif, Ints] | None:
+    """The motif that a given matrix tiles in any order: the search for units is the stronger."""
     matrix = question.matrix
-    for motif in MOTIFS.values():
-        if matrix is None or len(matrix) % motif.size:
-            continue
-        if np.array_equal(matrix[: motif.size, : motif.size], motif.matrix) and np.array_equal(
-            matrix, tile(motif, len(matrix) // motif.size)
-        ):
-            return motif
-    return None
+    if matrix is None or np.ndim(question.resolution) or (np.abs(matrix) != 1).any():
+        return None
+    return find_tiling(matrix > 0)
 
 
 def _in_order(labels: Ints, size: int, numbers: Ints | None) -> tuple[Ints, int]:
