@@ -7,6 +7,7 @@ import tracemalloc
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import sparse
 
 import blockmod
 import igraph_blockmod
@@ -159,10 +160,14 @@ def test_names_do_not_change_the_answer(function):
 
 
 @each(functions(taking="effort"))
-@pytest.mark.parametrize("scale", [1e-12, 1e12])
-def test_the_scale_of_weights_does_not_change_the_groups(function, scale):
-    G, scaled = graph(), graph(weights=[scale] * 7)
-    assert groups_found(function(scaled), G) == groups_found(function(G), G)
+def test_the_scale_of_weights_does_not_change_the_groups(function):
+    G = nx.ring_of_cliques(2, 8)
+    found = []
+    for scale in (1, 1e-12, 1e12):
+        G.add_weighted_edges_from([(u, v, scale * (1 + (u + v) % 3)) for u, v in G.edges])
+        found.append(groups_found(function(G), G))
+    assert len(found[0]) == 2
+    assert found[0] == found[1] == found[2]
 
 
 @each(functions(taking="k"))
@@ -216,6 +221,44 @@ def test_one_core_needs_the_erdos_renyi_null(function):
 )
 def test_noise_has_one_group(function, G):
     assert groups_found(function(G), G) == [set(G)]
+
+
+@each(functions("block_summary"))
+def test_two_sides_are_not_communities(function):
+    blocks = function(graph("ac ad ae af bc bd be bf"), groups=sets("ab cdef"))
+    assert blocks.relations[0, 1].by_degrees == "bipartite"
+    np.testing.assert_allclose(blocks.excess / 16, [[-1 / 4, 1 / 4], [1 / 4, -1 / 4]])
+
+
+def two_mode(table):
+    return nx.bipartite.from_biadjacency_matrix(sparse.csr_array(table))
+
+
+STAIRCASE = [[1, 1, 1], [1, 1, 0], [1, 0, 0]]
+
+
+@each(functions(taking="n_samples"))
+@pytest.mark.parametrize("table", [STAIRCASE, [[1, 0, 1]]], ids=["staircase", "row"])
+@pytest.mark.filterwarnings("ignore:no other graph")
+def test_a_null_with_one_member(function, table):
+    G = two_mode(table)
+    result = function(G)
+    if function.engine == "null_samples":
+        assert contents(result) == contents([G, G])
+    elif function.engine == "nestedness":
+        assert result.p_values["configuration"] == 1
+    elif function.engine == "census":
+        assert set(result.shares.values()) <= {0, 1}
+    else:
+        assert result.p_value == 1
+
+
+@each(functions(taking="weighted"))
+def test_nodf_of_a_staircase(function):
+    result = function(two_mode(STAIRCASE))
+    assert getattr(result, "nodf", result) == 100
+    with pytest.raises(ValueError, match="weight"):
+        function(two_mode(STAIRCASE), weighted=True)
 
 
 @each()
