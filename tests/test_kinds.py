@@ -75,6 +75,12 @@ DIRECTED = {
     "uneven cycle": ([20, 40, 80, 30], levels(ring(4)), "cycle", "cycle"),
     "long cycle": ([20] * 12, levels(ring(12)), "cycle", "cycle"),
     "cycle of communities": ([40] * 4, levels(ring(4) + np.eye(4)), "cycle", "cycle"),
+    "cycle beside communities": (
+        [30] * 6,
+        levels(np.eye(6)[[0, 1, 2, 4, 5, 3]]),
+        "mixed",
+        "mixed",
+    ),
     "chain": ([40] * 3, levels(np.eye(3, k=1)), "hierarchy", "hierarchy"),
     "clean chain": ([40] * 4, levels(np.eye(4, k=1), low=0), "hierarchy", "hierarchy"),
     "ranks": ([40] * 4, levels(np.tri(4, k=-1).T), "hierarchy", "hierarchy"),

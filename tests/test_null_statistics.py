@@ -120,3 +120,16 @@ def test_public_functions_run_on_a_cluster(n_jobs):
     assert (there.null_values["configuration"] == here.null_values["configuration"]).all()
     there, here = (blockmod.null_samples(KARATE, 6, seed=1, n_jobs=jobs) for jobs in (n_jobs, 1))
     assert [fingerprint(g, 0) for g in there] == [fingerprint(g, 0) for g in here]
+
+
+@pytest.mark.usefixtures("cluster")
+@pytest.mark.parametrize("p", [np.kron(np.eye(2), [[0.7, 0.4], [0.4, 0.02]]), np.full((4, 4), 0.1)])
+def test_verdicts_are_the_same_on_a_cluster_even_if_they_stop_early(p):
+    G, options = blockmod.generate.sbm([10, 25] * 2, p, seed=0), {"n_samples": 39, "seed": 1}
+    there, here = (blockmod.find_structure(G, n_jobs=jobs, **options) for jobs in (-1, 1))
+    assert (str(there), there.z_scores) == (str(here), here.z_scores)
+    there, here = (
+        blockmod.significance(G, "core_periphery", n_jobs=jobs, **options) for jobs in (-1, 1)
+    )
+    assert (there.null_values == here.null_values).all()
+    assert (there.unit_p_values == here.unit_p_values).all()

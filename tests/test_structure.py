@@ -237,3 +237,33 @@ def test_hubs_are_not_taken_for_cores(structure, kind, k):
     )
     verdict = find_structure(network, n_samples=19, seed=0)
     assert (verdict.kind, verdict.k) == (kind, k)
+
+
+def test_small_cliques_are_not_merged():
+    verdict = nx_blockmod.find_structure(nx.ring_of_cliques(30, 5), n_samples=19, seed=0)
+    assert verdict.kind == "communities"
+    assert (verdict.labels[::5] == verdict.labels.reshape(30, 5).T).all()
+    assert verdict.k == len(verdict.roles) == 30
+
+
+def test_nodes_with_only_a_loop_are_no_communities():
+    G = nx.ring_of_cliques(30, 5)
+    G.add_edges_from((node, node) for node in range(150, 155))
+    assert nx_blockmod.find_structure(G, n_samples=19, seed=0).k == 30
+
+
+def noisy_staircase():
+    steps = np.arange(30)[:, None] / 30 + np.arange(40) / 40 < 1
+    return Network.from_biadjacency(steps ^ (np.random.default_rng(0).random((30, 40)) < 0.05))
+
+
+def test_stray_links_in_a_staircase_do_not_make_modules():
+    verdict = find_structure(noisy_staircase(), n_samples=19, seed=0)
+    assert (verdict.kind, verdict.kind_by_degrees) == ("nested", "communities")
+    assert "beyond what its degrees explain" not in text_of(verdict)
+
+
+def test_a_staircase_is_nested_without_its_modes_too():
+    verdict = find_structure(Network.from_edges(noisy_staircase().to_edges()[0]), seed=0)
+    assert (verdict.kind, verdict.beyond_degrees) == ("nested", True)
+    assert sorted(verdict.roles) == ["generalists"] * 2 + ["specialists"] * 2

@@ -61,8 +61,8 @@ def describe_cores(blocks: BlockSummary) -> str:
     return (
         f"As blocks, cores of {sizes[0]:,} rows and {sizes[2]:,} columns share {shares[0, 0]:.0%} "
         f"of the links; {shares[0, 1] + shares[1, 0]:.0%} join a core to the other periphery, and "
-        f"{shares[1, 1]:.0%} join the peripheries. The cores {stand_out} against a configuration "
-        f"null that ignores the two modes, which expects "
-        f"{2 * blocks.expected[0, 2] / blocks.total:.0%} between them; one that keeps the modes "
-        f"expects {shares[0].sum() * shares[:, 0].sum():.0%}."
+        f"{shares[1, 1]:.0%} join the peripheries. The degrees alone would put "
+        f"{shares[0].sum() * shares[:, 0].sum():.0%} between the cores. A null that ignores "
+        f"the two modes expects {2 * blocks.expected[0, 2] / blocks.total:.0%}, and "
+        f"against that the cores {stand_out}."
     )

@@ -56,8 +56,12 @@ def null_statistics(
     The values depend on neither `n_samples` nor `n_jobs`. The seed is for the statistic's own use.
     """
     check_workers(n_jobs, progress)
-    job = Job(model, partial(_one_by_one, statistic))
+    job = job_for(model, statistic)
     return map_samples(job, sample_seeds(root, n_samples), n_jobs, progress, title)
+
+
+def job_for(model: NullModel, statistic: Callable[[Network, int], Any]) -> Job:
+    return Job(model, partial(_one_by_one, statistic))
 
 
 def sample_seeds(root: np.random.SeedSequence, n_samples: int) -> Ints:

@@ -1,15 +1,13 @@
 """Null samples for a test, and one p-value for several searches."""
 
 from collections.abc import Callable, Generator
-from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
 
 from blockmod._nulls.model import NullModel
-from blockmod._nulls.statistics import null_statistics, p_value
+from blockmod._nulls.statistics import job_for, map_samples, null_statistics, p_value, sample_seeds
 from blockmod._seeds import kernel_seeds
 from blockmod._types import Floats
 
@@ -53,9 +51,13 @@ class Sampler:
         The final p is valid: a value up to HOPELESS can only come from the full test, and one
         above it is at most x only if the first p was.
         """
-        with closing(self.scores(model, statistic, n_samples, "Null samples")) as scores:
-            first = list(islice(scores, FIRST_SAMPLES))
-            return np.array(first if p_of(np.array(first)) > HOPELESS else [*first, *scores])
+        job, seeds = job_for(model, statistic), sample_seeds(self.root, n_samples)
+        options = self.n_jobs, self.progress, "Null samples"
+        # Two whole rounds, because cancelling tasks can hang joblib's next call to Dask.
+        scores = list(map_samples(job, seeds[:FIRST_SAMPLES], *options))
+        if n_samples > FIRST_SAMPLES and p_of(np.array(scores)) <= HOPELESS:
+            scores += map_samples(job, seeds[FIRST_SAMPLES:], *options)
+        return np.array(scores)
 
 
 def standardised(scores: Floats, extra_spreads: Floats | float = 0.0) -> Floats:

@@ -36,8 +36,9 @@ from blockmod._verdict.searches import periphery_score
 DEFAULT_SAMPLES = 99
 # With this many samples for each unit, the corrected p can reach 0.04.
 SAMPLES_PER_UNIT = 25
-# The whole graph needs no correction, so more samples than this add nothing by default.
-MOST_GRAPH_SAMPLES = 999
+# The whole graph needs no correction, so by default it takes the units' extra samples only up to
+# this many, and this many edges in all.
+MOST_GRAPH_SAMPLES, MOST_GRAPH_EDGES = 999, 2_000_000
 WITH_PERIPHERY = ("core_periphery", "nested")
 
 
@@ -168,6 +169,7 @@ def significance(
     {null}
     n_samples : int, optional
         By default 99, or 25 for each unit if that is more, so that the correction can reject.
+        The test of a large graph as a whole needs no correction, and keeps to 99.
     {resolution}
     {effort}
     {seed}
@@ -196,7 +198,8 @@ def significance(
 
     n_tests = fit.n_units if _has_roles(fit) else 1
     unit_samples = n_samples or max(DEFAULT_SAMPLES, SAMPLES_PER_UNIT * n_tests - 1)
-    n_samples = n_samples or min(unit_samples, MOST_GRAPH_SAMPLES)
+    affordable = max(DEFAULT_SAMPLES, MOST_GRAPH_EDGES // network.n_edges)
+    n_samples = n_samples or min(unit_samples, MOST_GRAPH_SAMPLES, affordable)
     model = NullModel(network, question.null)
     if model.one_member:
         null_values = np.full(n_samples, fit.modularity)

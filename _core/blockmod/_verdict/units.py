@@ -1,5 +1,7 @@
 """From a block model's groups to whole communities, sides, cores and levels."""
 
+import math
+
 import numpy as np
 
 from blockmod._contrast import NOISE, ratio, split_score
@@ -40,10 +42,26 @@ def cohesion(blocks: BlockSummary) -> tuple[float, float]:
     return weight_inside(blocks) / blocks.total, expected / blocks.total
 
 
+def two_rate_fit(network: Network, labels: Ints) -> tuple[float, float]:
+    """The nats that the two rates save, net of the labels, and the resolution that they imply."""
+    blocks, m = blocks_of(network, labels), network.n_edges
+    inside, expected = cohesion(blocks)
+    # Half a link outside keeps the rate between separate components above zero.
+    inside = min(inside, 1 - 0.5 / m)
+    if inside <= expected:
+        return 0.0, 1.0
+    dense, sparse = inside / expected, (1 - inside) / (1 - expected)
+    gain = m * (inside * math.log(dense) + (1 - inside) * math.log(sparse))
+    cost = float(blocks.sizes @ np.log(network.n_nodes / blocks.sizes))
+    return gain - cost, (dense - sparse) / math.log(dense / sparse)
+
+
 def with_lone_nodes_placed(network: Network, labels: Ints) -> Ints:
-    """A node without links is no group of its own, so it joins the largest."""
-    is_linked = total_degrees(network) > 0
-    return largest_first(np.where(is_linked, labels, np.bincount(labels[is_linked]).argmax()))
+    """A node without links to others is no group of its own, so it joins the largest."""
+    sources, targets = network.outgoing.rows(), network.outgoing.indices
+    is_linked, between = np.zeros(network.n_nodes, bool), sources != targets
+    is_linked[sources[between]] = is_linked[targets[between]] = True
+    return largest_first(np.where(is_linked, labels, np.bincount(labels, is_linked).argmax()))
 
 
 def total_degrees(network: Network) -> Ints:
@@ -64,13 +82,16 @@ def whole_communities(network: Network, labels: Ints) -> Ints:
         if len(np.unique(joined)) in (1, blocks.k):
             break
         labels = largest_first(joined[labels])
-    surplus = blocks.excess.clip(0)
-    if network.two_mode or surplus.trace() >= OWN_SURPLUS * surplus.sum():
+    if network.two_mode:
         return labels
-    # Groups that share so much are parts of larger communities.
     groups = Network(blocks.sparse, network.directed)
-    larger = solve(ask(groups, "communities"), groups, 0).labels
-    return largest_first(larger[labels]) if larger.any() else labels
+    larger = largest_first(solve(ask(groups, "communities"), groups, 0).labels[labels])
+    surplus = blocks.excess.clip(0)
+    # Groups that share much, or are better described together, are parts of larger communities.
+    are_parts = surplus.trace() < OWN_SURPLUS * surplus.sum() or two_rate_fit(network, larger)[
+        0
+    ] > max(two_rate_fit(network, labels)[0], 0)
+    return larger if larger.any() and are_parts else labels
 
 
 def whole_sides(network: Network, labels: Ints) -> Ints:
