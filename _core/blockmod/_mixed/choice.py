@@ -152,14 +152,14 @@ def _chance_gain(scan: Search, trivial: int, k: int, observed: float) -> float:
     from blockmod._nulls.model import NullModel
     from blockmod._nulls.statistics import null_statistics
 
-    statistic = partial(_gain, replace(scan, n_jobs=1, progress=False), trivial, k)
+    statistic = partial(_gain, replace(scan, progress=False), trivial, k)
     model, gains = NullModel(scan.edges.network), []
     samples = null_statistics(
         model,
         statistic,
         NULL_SAMPLES,
         scan.root,
-        n_jobs=scan.n_jobs,
+        n_jobs=1,  # this loop stops early, and Dask can hang after cancelled tasks
         progress=scan.progress,
         title="rewired graphs",
     )
