@@ -223,7 +223,7 @@ def _read_flow(
         if not _direction_matters(table, one_way):
             return None
     kind, order = _flow_order(flow)
-    return _beside_flow(arcs, kind, flow.any(axis=0) | flow.any(axis=1)), order
+    return _beside_flow(arcs, kind, (flow + flow.T).sum(axis=0) > 0), order
 
 
 def _beside_flow(arcs: Contrast, kind: str, flowing: Bools) -> dict[str, float]:

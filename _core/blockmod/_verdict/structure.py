@@ -37,7 +37,7 @@ class Structure(Grouping):
     kind_by_degrees, kind_by_density : str
         The two readings: against what the degrees predict, and against what sizes alone predict.
         `kind` is the first unless that is "none", or takes a dense core and its periphery for
-        two sides.
+        two sides, or the stray links of a nested table for modules.
     density_p_value : float or None
         Whether the degrees are more uneven than in random graphs with as many edges. It is tested
         only if nothing is found beyond the degrees, and must be at most 0.01.
