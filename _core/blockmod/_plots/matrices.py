@@ -12,6 +12,9 @@ from blockmod._plots import style
 from blockmod._report import count_of
 from blockmod._types import Ints
 
+# Lighter cells share the lightest shade; matplotlib's log scale overflows on the widest spreads.
+WIDEST_RATIO = 1e12
+
 
 def adjacency(ax: Axes, network: Network, levels: Sequence[Ints], names: Sequence[object]) -> None:
     """Order the nodes by group and then by degree. `levels` are nested, the finest first."""
@@ -67,6 +70,7 @@ def _draw_cells(ax: Axes, network: Network, levels: Sequence[Ints]) -> tuple[Int
     sums = np.bincount(down[sources] * shape[1] + across[targets], weights, shape[0] * shape[1])
     cells = np.ma.masked_equal(sums.reshape(shape) / np.outer(heights, widths), 0)
     low, high = (cells.min(), cells.max()) if cells.count() else (1, 1)
+    low = max(low, high / WIDEST_RATIO)
     image = ax.imshow(
         cells,
         cmap=style.AMOUNTS,
@@ -82,7 +86,7 @@ def _draw_cells(ax: Axes, network: Network, levels: Sequence[Ints]) -> tuple[Int
         bar = style.colour_bar(
             ax, image, label + " per pair of nodes" * (sums.size < len(rows) * len(columns))
         )
-        steps = (1, 2, 5) if high / 300 < low else (1,)
+        steps = (1, 2, 5) if high / low < 300 else (1,)
         bar.set_ticks(LogLocator(subs=steps))
         bar.ax.yaxis.set_major_formatter("{x:g}")
         bar.minorticks_off()
