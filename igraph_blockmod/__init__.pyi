@@ -18,15 +18,13 @@ from blockmod._verdict.structure import Structure as Structure
 from collections.abc import Hashable
 from collections.abc import Iterable
 from igraph_blockmod._attributes import set_groups as set_groups
-from igraph_blockmod._communities import community_block_modularity as community_block_modularity
-from igraph_blockmod._communities import community_sbm as community_sbm
-from igraph_blockmod._communities import community_sbm_levels as community_sbm_levels
+from igraph_blockmod._communities import Weights
 from igraph_blockmod._communities import register as register
 from igraph_blockmod._convert import to_network as to_network
-from igraph_blockmod._overlap import community_mixed as community_mixed
 from igraph_blockmod._samples import null_samples as null_samples
 from numpy.typing import ArrayLike
 import igraph
+import igraph as ig
 
 __all__ = [
     'BlockModel',
@@ -99,6 +97,70 @@ def census(
     weights: str | Iterable[float] | None = None,
 ) -> Census:
     """Count how often block models of random graphs show each relation between two groups."""
+
+def community_block_modularity(
+    g: ig.Graph,
+    pattern: str | ArrayLike = 'communities',
+    k: int | None = None,
+    weights: Weights = None,
+    resolution: ArrayLike | str = 1,
+    *,
+    null: str | None = None,
+    initial: Groups | None | str = None,
+    fixed: Pins | None = None,
+    effort: float = 1.0,
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> ig.VertexClustering:
+    """Find the groups that best show a block pattern, in the pattern's order."""
+
+def community_mixed(
+    g: ig.Graph,
+    k: int | tuple[int, int] | None = None,
+    weights: str | Iterable[float] | None = None,
+    threshold: float = 0.25,
+    *,
+    max_iter: int = 1000,
+    tol: float = 1e-06,
+    effort: float = 1.0,
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> ig.VertexCover:
+    """Find groups that may overlap, from a mixed-membership model. Every vertex is in one or more."""
+
+def community_sbm(
+    g: ig.Graph,
+    k: int | None = None,
+    weights: Weights = None,
+    *,
+    degree_corrected: bool = True,
+    objective: str = 'description_length',
+    weight_model: str = 'values',
+    initial: Groups | None | str = None,
+    fixed: Pins | None = None,
+    effort: float = 1.0,
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> ig.VertexClustering:
+    """Find the groups of a stochastic block model, largest first."""
+
+def community_sbm_levels(
+    g: ig.Graph,
+    weights: Weights = None,
+    *,
+    degree_corrected: bool = True,
+    weight_model: str = 'values',
+    initial: Groups | None | str = None,
+    fixed: Pins | None = None,
+    effort: float = 1.0,
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> list[ig.VertexClustering]:
+    """Fit a nested block model, and return each level as a clustering, finest first."""
 
 def description_length(
     G: Network | igraph.Graph,

@@ -19,12 +19,10 @@ from collections.abc import Hashable
 from collections.abc import Iterable
 from numpy.typing import ArrayLike
 from nx_blockmod._attributes import set_groups as set_groups
-from nx_blockmod._communities import block_modularity_communities as block_modularity_communities
-from nx_blockmod._communities import sbm_communities as sbm_communities
 from nx_blockmod._convert import to_network as to_network
-from nx_blockmod._overlap import mixed_communities as mixed_communities
 from nx_blockmod._samples import null_samples as null_samples
 import networkx
+import networkx as nx
 
 __all__ = [
     'BlockModel',
@@ -69,6 +67,23 @@ def block_modularity(
     weight: Hashable = 'weight',
 ) -> float:
     """Score given groups against a pattern: the sum of pattern times excess, over the total weight."""
+
+def block_modularity_communities(
+    G: nx.Graph,
+    pattern: str | ArrayLike = 'communities',
+    k: int | None = None,
+    weight: Hashable = 'weight',
+    resolution: ArrayLike | str = 1,
+    seed: Seed = None,
+    *,
+    null: str | None = None,
+    initial: Groups | None | str = None,
+    fixed: Pins | None = None,
+    effort: float = 1.0,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> list[set[Hashable]]:
+    """Find the groups that best show a block pattern, in the pattern's order."""
 
 def block_summary(
     G: Network | networkx.Graph,
@@ -182,6 +197,21 @@ def fit_sbm(
 ) -> BlockModel:
     """Fit a stochastic block model: groups of nodes that connect alike, in any pattern."""
 
+def mixed_communities(
+    G: nx.Graph,
+    k: int | tuple[int, int] | None = None,
+    threshold: float = 0.25,
+    weight: Hashable = 'weight',
+    seed: Seed = None,
+    *,
+    max_iter: int = 1000,
+    tol: float = 1e-06,
+    effort: float = 1.0,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> list[set[Hashable]]:
+    """Find groups that may overlap, from a mixed-membership model. Every node is in one or more."""
+
 def nestedness(
     G: Network | networkx.Graph,
     *,
@@ -201,6 +231,23 @@ def nodf(
     weight: Hashable = 'weight',
 ) -> float:
     """Measure how far the partners of specialists are subsets of the partners of generalists."""
+
+def sbm_communities(
+    G: nx.Graph,
+    k: int | None = None,
+    weight: Hashable = 'weight',
+    seed: Seed = None,
+    *,
+    degree_corrected: bool = True,
+    objective: str = 'description_length',
+    weight_model: str = 'values',
+    initial: Groups | None | str = None,
+    fixed: Pins | None = None,
+    effort: float = 1.0,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> list[set[Hashable]]:
+    """Find the groups of a stochastic block model, largest first."""
 
 def significance(
     G: Network | networkx.Graph,

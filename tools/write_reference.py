@@ -19,11 +19,11 @@ ROOT = Path(__file__).resolve().parents[1]
 NOTICE = "Written by tools/write_reference.py; do not edit."
 # Each host's import, its graph type, and the weight parameter that it adds.
 HOSTS = {
-    nx_blockmod: ("import networkx", "networkx.Graph", "weight: Hashable = 'weight'"),
+    nx_blockmod: ("import networkx", "networkx.Graph", {"weight": "Hashable"}),
     igraph_blockmod: (
         "import igraph",
         "igraph.Graph",
-        "weights: str | Iterable[float] | None = None",
+        {"weights": "str | Iterable[float] | None"},
     ),
 }
 INTRODUCTION = f"""# API reference
@@ -40,8 +40,9 @@ def public(module):
     return {name: getattr(module, name) for name in module.__all__}
 
 
-def is_lifted(value, package):
-    return inspect.isfunction(value) and value.__module__ == package.__name__
+def is_spelled_out(value):
+    """Whether the source alone does not show a function's real parameters."""
+    return inspect.isfunction(value) and hasattr(value, "__signature__")
 
 
 def stub(package):
@@ -49,8 +50,8 @@ def stub(package):
     for name, value in public(package).items():
         if inspect.ismodule(value):
             imports.add(f"from blockmod import {name} as {name}")
-        elif is_lifted(value, package):
-            definitions.append(lifted_definition(value, package, imports))
+        elif is_spelled_out(value):
+            definitions.append(definition(value, package, imports))
         else:
             imports.add(f"from {value.__module__} import {name} as {name}")
     imports = {line for line in imports if f"{line} as {line.split()[-1]}" not in imports}
@@ -60,33 +61,38 @@ def stub(package):
     return "\n\n".join(parts + definitions) + "\n"
 
 
-def lifted_definition(function, package, imports):
-    """The engine function's signature as its source spells it, with the host's additions."""
+def definition(function, package, imports):
+    """The real signature, with each type as the source of the engine or of the host spells it."""
     host_import, graph_type, weight = HOSTS[package]
+    imports |= {
+        host_import,
+        *(f"from collections.abc import {x}" for x in ("Hashable", "Iterable")),
+    }
+    types = weight | annotations(getattr(function, "options_of", function), imports)
+    types |= annotations(function, imports)
+    if function.__module__ == package.__name__:
+        types["G"] += f" | {graph_type}"
+    for name in types.keys() & {"groups", "initial"}:
+        types[name] += " | str"
+    lines = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in lines:
+            lines.append("*")
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        lines.append(f"{name}: {types[name]}{default}")
+    parameters = "".join(f"    {line},\n" for line in lines)
+    summary = function.__doc__.splitlines()[0]
+    return f'def {function.__name__}(\n{parameters}) -> {types["return"]}:\n    """{summary}"""'
+
+
+def annotations(function, imports):
     module = sys.modules[inspect.unwrap(function).__module__]
     tree = ast.parse(inspect.getsource(module))
     source = next(node for node in tree.body if getattr(node, "name", "") == function.__name__)
     types = {arg.arg: arg.annotation for arg in [*source.args.args, *source.args.kwonlyargs]}
     types = {name: ast.unparse(node) for name, node in {**types, "return": source.returns}.items()}
-    imports |= {
-        host_import,
-        "from collections.abc import Hashable",
-        "from collections.abc import Iterable",
-    }
     imports |= imports_for(" ".join(types.values()), module, tree)
-    types["G"] += f" | {graph_type}"
-    for name in types.keys() & {"groups", "initial"}:
-        types[name] += " | str"
-    lines = []
-    for name, parameter in list(inspect.signature(function).parameters.items())[:-1]:
-        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in lines:
-            lines.append("*")
-        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
-        lines.append(f"{name}: {types[name]}{default}")
-    lines += [weight] if "*" in lines else ["*", weight]
-    parameters = "".join(f"    {line},\n" for line in lines)
-    summary = function.__doc__.splitlines()[0]
-    return f'def {function.__name__}(\n{parameters}) -> {types["return"]}:\n    """{summary}"""'
+    return types
 
 
 def imports_for(annotations, module, tree):

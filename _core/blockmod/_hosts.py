@@ -79,7 +79,7 @@ def with_options_of(name: str) -> Callable[[F], F]:
         listed = "\n".join(entries.get(option.name, option.name) for option in options)
         function.__doc__ = (documented(function).__doc__ or "").replace("**options", listed)
         signature = signature.replace(parameters=own + options)
-        function.__signature__ = signature  # type: ignore[attr-defined]
+        vars(function).update(__signature__=signature, options_of=engine)
         return function
 
     return spell_out
