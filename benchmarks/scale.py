@@ -38,7 +38,7 @@ FITS = {
 }
 
 
-def planted(n_edges, seed):
+def planted(n_edges, seed, exponent=3):
     random = np.random.default_rng(seed)
     n, groups = n_edges // 10, np.arange(N_GROUPS)
     ties = np.zeros((N_GROUPS, N_GROUPS))
@@ -46,7 +46,7 @@ def planted(n_edges, seed):
         ties[group, random.choice(np.delete(groups, group), 2, replace=False)] = 1
     shares = (1 - NOISE) * (ties + ties.T) / (2 * ties.sum()) + NOISE / N_GROUPS**2
     labels = random.permutation(n) % N_GROUPS
-    degrees = np.minimum(1 + random.pareto(1.5, n), np.sqrt(n))
+    degrees = np.minimum(1 + random.pareto(exponent - 1, n), np.sqrt(n))
     counts = 2 * n_edges * shares
     return blockmod.generate.degree_corrected_sbm(labels, counts, degrees, seed=seed), labels
 
@@ -77,6 +77,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edges", type=int, default=10_000_000, help="of the larger graph")
     parser.add_argument("--only", nargs="+", default=[""], help="parts of the fits' names")
+    parser.add_argument("--exponent", type=float, default=3, help="of the degrees' power law")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     sizes = options.edges // 10, options.edges
@@ -85,7 +86,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, fresh:
         paths = [Path(scratch, str(size)) for size in sizes]
         for size, path in zip(sizes, paths, strict=True):
-            path.write_bytes(pickle.dumps(planted(size, options.seed)))
+            path.write_bytes(pickle.dumps(planted(size, options.seed, options.exponent)))
         for name in FITS:
             if any(part in name for part in options.only):
                 (small, *_), (large, peak, found) = fresh.map(partial(measure, name), paths)
