@@ -239,11 +239,12 @@ def test_hubs_are_not_taken_for_cores(structure, kind, k):
     assert (verdict.kind, verdict.k) == (kind, k)
 
 
-def test_small_cliques_are_not_merged():
-    verdict = nx_blockmod.find_structure(nx.ring_of_cliques(30, 5), n_samples=19, seed=0)
+@pytest.mark.parametrize("k", [30, 100])
+def test_small_cliques_are_not_merged(k):
+    verdict = nx_blockmod.find_structure(nx.ring_of_cliques(k, 5), n_samples=19, seed=0)
     assert verdict.kind == "communities"
-    assert (verdict.labels[::5] == verdict.labels.reshape(30, 5).T).all()
-    assert verdict.k == len(verdict.roles) == 30
+    assert (verdict.labels[::5] == verdict.labels.reshape(k, 5).T).all()
+    assert verdict.k == len(verdict.roles) == k
 
 
 def test_nodes_with_only_a_loop_are_no_communities():

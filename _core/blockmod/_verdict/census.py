@@ -176,7 +176,9 @@ def relation_thresholds(blocks: BlockSummary) -> Floats:
     low, high = np.sort([omega[first, first], omega[second, second]], axis=0)
     smaller = np.array([between, high, low])
     larger = np.array([low, between, np.minimum(between, high)])
-    ratios = np.divide(smaller, larger, out=np.full(smaller.shape, np.inf), where=larger > 0)
+    # A ratio that overflows is as good as infinite.
+    with np.errstate(over="ignore"):
+        ratios = np.divide(smaller, larger, out=np.full(smaller.shape, np.inf), where=larger > 0)
     return ratios.min(axis=1, initial=np.inf)
 
 

@@ -23,16 +23,17 @@ FRAGMENT = 0.1
 
 
 def finer_communities(network: Network, labels: Ints, effort: float, sampler: Sampler) -> Ints:
-    """Search at the resolution that the communities imply, while that shortens the description."""
+    """Search at the resolution that the communities imply, while that beats the first groups."""
     saving, resolution = two_rate_fit(network, labels)
+    bar = (1 + CLEAR_GAIN) * max(saving, 0)
     for _ in range(MAX_ROUNDS):
         question = ask(network, COMMUNITIES, None, None, resolution, effort * COMMUNITY_EFFORT)
         found = with_lone_nodes_placed(network, solve(question, network, sampler.seed()).labels)
-        new_saving, resolution = two_rate_fit(network, found)
+        saving, resolution = two_rate_fit(network, found)
         is_finer = _count_main(found) > _count_main(labels)
-        if not is_finer or new_saving <= (1 + CLEAR_GAIN) * max(saving, 0):
+        if not is_finer or saving <= bar:
             break
-        labels, saving = found, new_saving
+        labels = found
     return largest_first(labels)
 
 
