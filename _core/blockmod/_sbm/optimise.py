@@ -88,7 +88,7 @@ def search_afresh(problem: Problem, k: int | None, depth: float, index: int, see
     if index % 4 == 0 and problem.pins.max() >= 0:
         free = search_afresh(problem.without_pins(), k, depth, index, seed).labels
         found.append(search_from(problem, _with_pins_placed(problem, free), k, depth, seed))
-    elif index % 2 == 0 and problem.n >= FEWEST_SPECTRAL_NODES and _is_faint(problem, found[0]):
+    elif index % 8 in (0, 2) and problem.n >= FEWEST_SPECTRAL_NODES and _is_faint(problem, found[0]):
         labels = _constrained(problem, spectral_labels(problem, k, index % 4 == 0, seed))
         found.append(search_from(problem, labels, k, depth, seed))
     return min(found, key=lambda each: each.score)
