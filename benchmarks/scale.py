@@ -34,6 +34,7 @@ FITS = {
     "fit_pattern, communities": partial(blockmod.fit_pattern, pattern="communities"),
     "fit_pattern, bipartite": partial(blockmod.fit_pattern, pattern="bipartite"),
     "fit_mixed, K = 16": partial(blockmod.fit_mixed, k=16),
+    "fit_mixed, 100 iterations": partial(blockmod.fit_mixed, k=16, max_iter=100),
     "null_samples, one": one_sample,
 }
 

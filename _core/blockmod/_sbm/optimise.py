@@ -88,8 +88,11 @@ def search_afresh(problem: Problem, k: int | None, depth: float, index: int, see
     if index % 4 == 0 and problem.pins.max() >= 0:
         free = search_afresh(problem.without_pins(), k, depth, index, seed).labels
         found.append(search_from(problem, _with_pins_placed(problem, free), k, depth, seed))
-    elif index % 8 in (0, 2) and problem.n >= FEWEST_SPECTRAL_NODES and _is_faint(problem, found[0]):
-        labels = _constrained(problem, spectral_labels(problem, k, index % 4 == 0, seed))
+    elif (
+        index % 8 in (0, 2) and problem.n >= FEWEST_SPECTRAL_NODES and _is_faint(problem, found[0])
+    ):
+        fineness = (6 if index % 4 == 0 else 2) * _thrift(k, depth)
+        labels = _constrained(problem, spectral_labels(problem, k, fineness, seed))
         found.append(search_from(problem, labels, k, depth, seed))
     return min(found, key=lambda each: each.score)
 
@@ -98,7 +101,7 @@ def _from_neighbourhoods(
     problem: Problem, k: int | None, depth: float, index: int, seed: int
 ) -> Found:
     usual = min(MOST_SEED_GROUPS, 0.8 * math.sqrt(problem.size)) * (1 + index // 2 % 2)
-    n_groups = math.ceil(max(2 * (k or 0) + 4, usual * min(1, depth ** (2 if k else 1))))
+    n_groups = math.ceil(max(2 * (k or 0) + 4, usual * _thrift(k, depth)))
     best = None
     while True:
         labels = seed_labels(problem, n_groups, index % 2 == 0, seed)
@@ -109,6 +112,11 @@ def _from_neighbourhoods(
         if k or found.k < CROWDED * n_groups or n_groups >= most_seeds(problem):
             return best
         n_groups *= 2
+
+
+def _thrift(k: int | None, depth: float) -> float:
+    """The share of the usual seed groups that a shallow search makes; a known k needs fewer."""
+    return min(1, depth ** (2 if k else 1))
 
 
 def _is_faint(problem: Problem, found: Found) -> bool:

@@ -17,13 +17,14 @@ N_CLUSTERING_STEPS = 4
 CLEAR = 0.25
 
 
-def spectral_labels(problem: Problem, k: int | None, fine: bool, seed: int) -> Ints:
+def spectral_labels(problem: Problem, k: int | None, fineness: float, seed: int) -> Ints:
+    """Return clusters: `fineness` of them for each eigenvector that stands out, and a few more."""
     random = np.random.default_rng(seed)
     vectors, values = _leading_vectors(problem, random)
     weights = np.minimum(values - values.min(), CLEAR * values.max())
     n_clear = int((weights > weights.max() / 2).sum())
-    n_groups = 8 + 6 * n_clear if fine else 4 + 2 * n_clear
-    n_groups = min(max(2 * (k or 0), n_groups), problem.n // 4, problem.most_groups() // 4)
+    n_groups = max(2 * (k or 0), 2 + round(fineness * (1 + n_clear)))
+    n_groups = min(n_groups, problem.n // 4, problem.most_groups() // 4)
     return _clusters(vectors * weights.astype(np.float32), n_groups, random)
 
 
